@@ -1,0 +1,7 @@
+"""Export and import."""
+
+from workbench.api.base import Base
+
+
+class Exchanging(Base):
+    pass

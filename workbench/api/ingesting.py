@@ -1,0 +1,7 @@
+"""Reading sources into proposals."""
+
+from workbench.api.base import Base
+
+
+class Ingesting(Base):
+    pass

@@ -1,0 +1,7 @@
+"""Running operators."""
+
+from workbench.api.base import Base
+
+
+class Proposing(Base):
+    pass

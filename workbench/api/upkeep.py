@@ -1,0 +1,7 @@
+"""Integrity, backups and purging."""
+
+from workbench.api.base import Base
+
+
+class Upkeep(Base):
+    pass

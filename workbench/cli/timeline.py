@@ -1,0 +1,1 @@
+"""Checkpoints, reverts and the overview."""

@@ -1,0 +1,1 @@
+"""Integrity, backups and purging."""

@@ -1,0 +1,1 @@
+"""Source readers, exporters and importers."""

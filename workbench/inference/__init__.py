@@ -1,0 +1,1 @@
+"""The writer, the embedder and the judge. Knows no memory."""

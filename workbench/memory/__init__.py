@@ -1,0 +1,1 @@
+"""Records, edits, history and all SQL. Knows no model and no Qt."""

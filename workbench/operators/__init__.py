@@ -1,0 +1,1 @@
+"""Steps from a view of the memory to proposals."""

@@ -1,0 +1,29 @@
+"""The words of a text that are worth matching."""
+
+import re
+
+from workbench.text import UNSPACED, canonical
+
+# Leaving these out makes a keyword query five times faster, and they hardly affect its ranking.
+STOP_WORDS = frozenset(
+    """a about after all also an and any are as at be because been before being between both but
+    by can could did do does each for from had has have he her his how i if in into is it its may
+    me more most my no not of on only or other our she should so some such than that the their
+    them then there these they this those through to was we were what when where which while who
+    whom why will with would you your""".split()  # noqa: SIM905
+)
+_WORD = re.compile(rf"[{UNSPACED}]+|[^\W_{UNSPACED}]+")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+
+
+def words(text: str) -> list[str]:
+    """In lower case. Chinese and Japanese, which have no spaces, come as overlapping pairs."""
+    found = []
+    for word in _WORD.findall(canonical(text).lower()):
+        pairs = [word[i : i + 2] for i in range(len(word) - 1)] if _UNSPACED.match(word) else []
+        found += pairs or [word]
+    return found
+
+
+def content_words(text: str) -> list[str]:
+    return [word for word in words(text) if word not in STOP_WORDS]
