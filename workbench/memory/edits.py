@@ -96,7 +96,7 @@ def expect(record: Record, *fields: str) -> Update:
 def delete(record: Record, heir: Record | None = None) -> Delete:
     seen = () if isinstance(record, Link) else ("name", "text", "label")
     fields = (name for name in seen if hasattr(record, name))
-    return Delete(record.id, _values(record, *fields), heir and heir.id)
+    return Delete(record.id, _values(record, *fields), heir.id if heir else None)
 
 
 def patched(record: R, fields: Fields) -> R:

@@ -15,23 +15,24 @@ from workbench.memory.records import (
     RECORD_TYPES,
     Chunk,
     Concept,
+    Page,
     Record,
     Relation,
+    Source,
     Statement,
     Version,
 )
 from workbench.text import text_key
 
 # The kind of record that each reference leads to.
-_TARGETS: dict[str, str] = {"source_id": "s", "page_id": "p"} | {
-    field: kind.PREFIX
-    for kind, fields in {
-        Concept: "parent_id concept_id analog_id subject_id object_id",
-        Chunk: "chunk_id premise_id answer_id first_id second_id",
-        Relation: "relation_id",
-        Version: "version_id",
-    }.items()
-    for field in fields.split()
+_TARGETS = {
+    **dict.fromkeys(("parent_id", "concept_id", "analog_id"), Concept.PREFIX),
+    **dict.fromkeys(("subject_id", "object_id"), Concept.PREFIX),
+    **dict.fromkeys(("chunk_id", "premise_id", "answer_id", "first_id", "second_id"), Chunk.PREFIX),
+    "relation_id": Relation.PREFIX,
+    "source_id": Source.PREFIX,
+    "version_id": Version.PREFIX,
+    "page_id": Page.PREFIX,
 }
 
 

@@ -65,8 +65,8 @@ class Tree:
     def ancestors(self, concept: Concept) -> list[Concept]:
         """From its parent up to the top."""
         found = []
-        while concept.parent_id:
-            found.append(concept := self._tables.get(Concept, concept.parent_id))
+        while parent_id := concept.parent_id:
+            found.append(concept := self._tables.get(Concept, parent_id))
         return found
 
     def relations(self, concept_id: str) -> list[Relation]:
