@@ -1,0 +1,107 @@
+"""Runs the operator that a person names, or runs one again."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from workbench.errors import InvalidInput
+from workbench.memory.edits import Create, Delete
+from workbench.memory.history import Decision
+from workbench.memory.proposals import Proposal
+from workbench.memory.queue import OPEN
+from workbench.memory.records import Chunk, Concept
+from workbench.memory.store import Store
+from workbench.operators.context import Context
+from workbench.operators.operator import Scope
+from workbench.operators.registry import OPERATORS, TIDY, TIDY_BUDGET, operator_named
+from workbench.operators.runner import Report, Runner
+
+_RETRY_CHOICES = 20  # How many of a scope's opportunities may be the one behind a proposal.
+
+
+def scope_of(store: Store, concepts: Sequence[str], chunk_ids: Sequence[str]) -> Scope:
+    """Raises a plain error for a name or id that the memory does not have."""
+    return Scope(
+        tuple(dict.fromkeys(store.tree.concept(name).id for name in concepts)),
+        tuple(dict.fromkeys(store.records.get(Chunk, id).id for id in chunk_ids)),
+    )
+
+
+def propose(context: Context, name: str, scope: Scope, budget: int | None) -> Report:
+    if budget is not None and budget < 0:
+        raise InvalidInput("A budget cannot be negative.")
+    if name == TIDY:
+        from workbench.operators.tidy import tidy
+
+        return tidy(context, scope, TIDY_BUDGET if budget is None else budget)
+    if name == "retrieve":
+        return _retrieve(context, scope)
+    operator = operator_named(name)
+    return Runner(context, name, budget).run(operator.title, operator.survey(context, scope))
+
+
+def retry(context: Context, proposal_id: int) -> Report:
+    """The old proposal leaves the queue only once there is a new one, or if it is outdated."""
+    store = context.store
+    status, proposal = store.queue.entry(proposal_id).status, store.queue.get(proposal_id)
+    if status not in OPEN:
+        raise InvalidInput(f"Proposal {proposal_id} is {status}.")
+    # Its marks must not stand in the way of its successor.
+    store.queue.record([Decision(proposal_id, status, "superseded")])
+    superseded = False
+    try:
+        report = _again(replace(context, again=status == "pending"), proposal)
+        superseded = bool(report.proposals) or (status == "outdated" and not report.failures)
+        return report
+    finally:
+        if not superseded:
+            store.recheck([proposal_id])
+
+
+def _again(context: Context, proposal: Proposal) -> Report:
+    name = proposal.operator
+    if proposal.source_id or (proposal.pair and name in ("update", "repair-conflict")):
+        from workbench.operators import ingestion
+
+        ids = ingestion.retry(context, proposal)
+        return Report(name, ids, int(not ids), calls=len(context.calls), notes=context.notes)
+    if name not in OPERATORS:
+        raise InvalidInput(f"No operator made this proposal to {name}, so none can try again.")
+    runner, scope = Runner(context, name), _scope_behind(context.store, proposal)
+    found = [] if scope.is_whole else OPERATORS[name].survey(context, scope)
+    choices, marks = list(islice(found, _RETRY_CHOICES)), dict(proposal.marks)
+    for opportunity in [o for o in choices if o.mark in marks][:1] or choices[:1]:
+        context.task.progress(OPERATORS[name].title)
+        runner.examine(opportunity)
+    return runner.report
+
+
+def _scope_behind(store: Store, proposal: Proposal) -> Scope:
+    """What is left of the records that a proposal was about."""
+    ids = list(dict.fromkeys(_mentioned(proposal)))
+    chunks = tuple(chunk.id for chunk in store.records.many(Chunk, ids))
+    concepts = tuple(concept.id for concept in store.records.many(Concept, ids))
+    about_concepts = proposal.operator in ("merge", "split", "abstract", "analogy", "connect")
+    return Scope(concepts) if about_concepts or not chunks else Scope((), chunks)
+
+
+def _mentioned(proposal: Proposal) -> Iterator[str]:
+    for edit in proposal.options[0].edits:
+        yield edit.id
+        match edit:
+            case Create(record=record):
+                yield from record.references().values()
+            case Delete(heir=str(heir)):
+                yield heir
+
+
+def _retrieve(context: Context, scope: Scope) -> Report:
+    from workbench.operators.retrieve import working_set
+
+    store = context.store
+    names = [concept.name for concept in store.records.many(Concept, scope.concept_ids)]
+    texts = [chunk.text for chunk in store.records.many(Chunk, scope.chunk_ids)]
+    if not (text := " ".join((context.hint, *names, *texts)).strip()):
+        raise InvalidInput("Name a concept or a chunk, or give a text as the hint.")
+    found = [concept.name for concept in working_set(context, text)]
+    return Report("retrieve", nothing_found=int(not found), concepts=found, notes=context.notes)

@@ -1,0 +1,116 @@
+"""Takes up opportunities one by one, queues what they propose, and remembers having looked."""
+
+from collections.abc import Iterable
+
+import msgspec
+
+from workbench.errors import BadReply, ModelUnavailable
+from workbench.memory.proposals import Proposal
+from workbench.operators.context import Context
+from workbench.operators.operator import Opportunity
+from workbench.text import counted, digest
+
+
+class Report(msgspec.Struct):
+    """How a run went. A place is one opportunity: a pair, a group of chunks, a concept."""
+
+    operator: str
+    proposals: list[int] = []
+    nothing_found: int = 0  # Places that were examined without a result.
+    already_seen: int = 0  # Places examined earlier, or whose proposal waits or was decided.
+    failures: list[str] = []  # One message for each place at which the model failed.
+    unfinished: bool = False  # Places are left, for lack of budget or of a writer.
+    calls: int = 0
+    concepts: list[str] = []  # The working set, for `retrieve`.
+    notes: list[str] = []
+
+    @property
+    def summary(self) -> str:
+        if self.concepts:
+            return f"Related concepts: {', '.join(self.concepts)}."
+        parts = (
+            self.proposals and f"{counted(len(self.proposals), 'proposal')} queued.",
+            self.nothing_found and f"Nothing found in {counted(self.nothing_found, 'place')}.",
+            self.already_seen and f"Already looked at {counted(self.already_seen, 'place')}.",
+            self.failures
+            and f"The model failed in {counted(len(self.failures), 'place')}: {self.failures[0]}",
+            self.unfinished and "There is more to look at.",
+        )
+        said = " ".join(part for part in parts if isinstance(part, str))
+        return said or f"Nothing here calls for {self.operator}."
+
+
+class Runner:
+    def __init__(self, context: Context, operator: str, budget: int | None = None) -> None:
+        self.report = Report(operator, notes=context.notes)
+        self._context, self._budget = context, budget
+        settings = context.models.settings
+        # Other models may find something where these found nothing.
+        self._judges = (settings.judge, settings.second_opinion, settings.embedder)
+        self._writer = settings.model
+
+    def run(self, title: str, opportunities: Iterable[Opportunity]) -> Report:
+        for done, opportunity in enumerate(opportunities):
+            self._context.task.progress(title, done)
+            if self.is_new(opportunity):
+                if not self.affords(opportunity):
+                    break
+                self.examine(opportunity)
+        return self.report
+
+    def is_new(self, opportunity: Opportunity) -> bool:
+        store, mark = self._context.store, self._mark(opportunity)
+        if fates := store.queue.fates(mark):
+            seen = not fates.isdisjoint(("pending", "applied", "rejected"))
+        else:
+            seen = store.memos.get(f"examined {mark}") == self._examiners(opportunity)
+        self.report.already_seen += seen
+        return not seen
+
+    def affords(self, opportunity: Opportunity) -> bool:
+        fits = self._budget is None or self.report.calls + opportunity.calls <= self._budget
+        self.report.unfinished |= not fits and opportunity.calls > 0
+        return fits or not opportunity.calls
+
+    def examine(self, opportunity: Opportunity) -> None:
+        """A place at which the model fails is not remembered, so the next run tries it again."""
+        context, mark = self._context, self._mark(opportunity)
+        queued, repeats, calls = len(self.report.proposals), 0, len(context.calls)
+        try:
+            for proposal in opportunity.propose():
+                if proposal.marks and all(context.offered(own) for own, _ in proposal.marks):
+                    repeats += 1
+                else:
+                    self._queue(proposal, mark, tuple(context.calls[calls:]))
+                calls = len(context.calls)
+        except BadReply as error:
+            self.report.failures.append(str(error))
+            return
+        finally:
+            self.report.calls = len(context.calls)
+        if len(self.report.proposals) == queued:
+            self.report.already_seen += bool(repeats)
+            self.report.nothing_found += not repeats
+        if self._could_judge():
+            context.store.memos.put({f"examined {mark}": self._examiners(opportunity)})
+
+    def _queue(self, proposal: Proposal, mark: str, calls: tuple[int, ...]) -> None:
+        # A proposal with marks of its own may be one of many, so it cannot stand for the place.
+        marks, calls = proposal.marks or ((mark, ""),), proposal.calls or calls
+        id = self._context.queue(msgspec.structs.replace(proposal, marks=marks, calls=calls))
+        if id is not None:
+            self.report.proposals.append(id)
+
+    def _mark(self, opportunity: Opportunity) -> str:
+        hint = self._context.hint
+        return digest(opportunity.mark, hint) if hint else opportunity.mark
+
+    def _examiners(self, opportunity: Opportunity) -> str:
+        return digest(*self._judges, self._writer if opportunity.calls else "")
+
+    def _could_judge(self) -> bool:
+        try:
+            self._context.models.judge(self._context.task)
+        except ModelUnavailable:
+            return False
+        return True
