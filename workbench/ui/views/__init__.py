@@ -1,0 +1,1 @@
+"""What the middle of the window shows. Each is imported when it is first opened."""
