@@ -32,6 +32,7 @@ class Models:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self._embedder: Embedder | None = None
+        self._judges: dict[str, Judge] = {}
 
     @cached_property
     def server(self) -> Server:
@@ -60,9 +61,27 @@ class Models:
         return self._embedder
 
     def judge(self, task: Task = UNWATCHED) -> Judge:
-        from workbench.inference.judge import BuiltInJudge
+        from workbench.inference.judge import BuiltInJudge, Relay
 
-        return _shared(BuiltInJudge, task)
+        name = self.settings.judge
+        judge: Judge = self._ollama_judge(name, task) if name else _shared(BuiltInJudge, task)
+        return Relay(judge, self.second_opinion) if self.settings.second_opinion else judge
+
+    def second_opinion(self, task: Task = UNWATCHED) -> Judge:
+        if not self.settings.second_opinion:
+            raise ModelUnavailable("No model is chosen to give a second opinion.")
+        return self._ollama_judge(self.settings.second_opinion, task)
+
+    def _ollama_judge(self, name: str, task: Task) -> Judge:
+        from workbench.inference.judge import OllamaJudge
+
+        if name not in self._judges:
+            judge = self._judges[name] = OllamaJudge(self.writer(task, name))
+            if not judge.capable:
+                task.note(
+                    f"{name} is too small to judge well. Choose one of 3B parameters or more."
+                )
+        return self._judges[name]
 
 
 def _shared(load: Callable[[Task], Model], task: Task) -> Model:

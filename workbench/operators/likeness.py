@@ -1,0 +1,71 @@
+"""Whether one sentence could follow from another, going by their wording alone."""
+
+from difflib import get_close_matches
+from itertools import combinations
+
+from workbench.operators.wording import COPULAS, Reading, Word, read
+from workbench.search.words import words
+
+_JOINS = frozenset((",", "and", "or"))
+_LONGEST = 80  # Words, beyond which the search for traded places costs too much.
+
+
+def overlap(some: str, other: str) -> float:
+    """The share of their words that two texts have in common, in any language."""
+    a, b = set(words(some)), set(words(other))
+    return 2 * len(a & b) / (len(a) + len(b) or 1)
+
+
+def coverage(premise: str, claim: str) -> float:
+    """The share of the content words of `claim` that `premise` has too."""
+    wanted = read(claim).keys
+    return len(wanted & read(premise).keys) / len(wanted) if wanted else 0
+
+
+def says_more(longer: str, shorter: str) -> bool:
+    added, dropped = read(longer).keys - read(shorter).keys, read(shorter).keys - read(longer).keys
+    return len(added) > 2 * len(dropped) or len(added) > len(dropped) + 1
+
+
+def new_numbers(premise: str, claim: str) -> list[str]:
+    """A number in words may put "twice" or "both" another way, so it counts only against another."""
+    a, b = read(premise), read(claim)
+    new = [word.text for word in a.lacks(b.words) if word.is_number]
+    return [text for text in new if not text.isalpha() or a.numbers - b.numbers]
+
+
+def swaps_names(some: str, other: str) -> bool:
+    """Whether each has a name that is not even spelt like one of the other's."""
+    a, b = read(some), read(other)
+    only_a, only_b = b.lacks(a.words), a.lacks(b.words)
+    return _has_own_name(only_a, only_b) and _has_own_name(only_b, only_a)
+
+
+def trades_places(some: str, other: str) -> bool:
+    """Whether two words stand in each other's place, other than in a list or a passive."""
+    a, b = _bare(read(some)), _bare(read(other))
+    keys_a, keys_b = ["", *(word.key for word in a), ""], ["", *(word.key for word in b), ""]
+    if keys_a.count("by") != keys_b.count("by") or len(a) > _LONGEST or overlap(some, other) < 0.7:
+        return False
+    once = [w.key for w in a if w.is_content and keys_a.count(w.key) == keys_b.count(w.key) == 1]
+    places = [(keys_a.index(key), keys_b.index(key)) for key in once]
+    for (first_a, last_b), (last_a, first_b) in combinations(places, 2):
+        between = a[first_a : last_a - 1]
+        pivots = {word.text for word in between if word.key in keys_b[first_b + 1 : last_b]}
+        is_list = pivots & _JOINS and all(word.is_name or word.text in _JOINS for word in between)
+        if is_list or pivots <= _JOINS | COPULAS:
+            continue
+        slots = ((first_a, first_b), (last_a, last_b))
+        if sum(keys_a[i + side] == keys_b[j + side] for i, j in slots for side in (-1, 1)) >= 2:
+            return True
+    return False
+
+
+def _has_own_name(some: list[Word], others: list[Word]) -> bool:
+    spellings = [word.text for word in others if word.text.isalpha()]
+    names = (word.text for word in some if word.is_name)
+    return any(not get_close_matches(name, spellings, cutoff=0.8) for name in names)
+
+
+def _bare(reading: Reading) -> list[Word]:
+    return [word for word in reading.words if word.text not in ("a", "an", "the")]
