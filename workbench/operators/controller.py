@@ -1,18 +1,18 @@
 """Runs the operator that a person names, or runs one again."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 
 from workbench.errors import InvalidInput
-from workbench.memory.edits import Create, Delete
 from workbench.memory.history import Decision
 from workbench.memory.proposals import Proposal
 from workbench.memory.queue import OPEN
 from workbench.memory.records import Chunk, Concept
 from workbench.memory.store import Store
+from workbench.operators.claims import mentioned
 from workbench.operators.context import Context
-from workbench.operators.operator import Scope
+from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.registry import OPERATORS, TIDY, TIDY_BUDGET, operator_named
 from workbench.operators.runner import Report, Runner
 
@@ -68,7 +68,12 @@ def _again(context: Context, proposal: Proposal) -> Report:
     if name not in OPERATORS:
         raise InvalidInput(f"No operator made this proposal to {name}, so none can try again.")
     runner, scope = Runner(context, name), _scope_behind(context.store, proposal)
-    found = [] if scope.is_whole else OPERATORS[name].survey(context, scope)
+    if name == "specialize":
+        from workbench.operators import specialize
+
+        found: Iterable[Opportunity] = specialize.again(context, proposal)
+    else:
+        found = [] if scope.is_whole else OPERATORS[name].survey(context, scope)
     choices, marks = list(islice(found, _RETRY_CHOICES)), dict(proposal.marks)
     for opportunity in [o for o in choices if o.mark in marks][:1] or choices[:1]:
         context.task.progress(OPERATORS[name].title)
@@ -78,21 +83,11 @@ def _again(context: Context, proposal: Proposal) -> Report:
 
 def _scope_behind(store: Store, proposal: Proposal) -> Scope:
     """What is left of the records that a proposal was about."""
-    ids = list(dict.fromkeys(_mentioned(proposal)))
+    ids = list(dict.fromkeys(mentioned(proposal)))
     chunks = tuple(chunk.id for chunk in store.records.many(Chunk, ids))
     concepts = tuple(concept.id for concept in store.records.many(Concept, ids))
     about_concepts = proposal.operator in ("merge", "split", "abstract", "analogy", "connect")
     return Scope(concepts) if about_concepts or not chunks else Scope((), chunks)
-
-
-def _mentioned(proposal: Proposal) -> Iterator[str]:
-    for edit in proposal.options[0].edits:
-        yield edit.id
-        match edit:
-            case Create(record=record):
-                yield from record.references().values()
-            case Delete(heir=str(heir)):
-                yield heir
 
 
 def _retrieve(context: Context, scope: Scope) -> Report:

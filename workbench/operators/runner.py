@@ -1,14 +1,18 @@
 """Takes up opportunities one by one, queues what they propose, and remembers having looked."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 import msgspec
 
 from workbench.errors import BadReply, ModelUnavailable
 from workbench.memory.proposals import Proposal
+from workbench.operators.claims import Claims
 from workbench.operators.context import Context
 from workbench.operators.operator import Opportunity
 from workbench.text import counted, digest
+
+_Outcome = Literal["queued", "repeat", "waits", "invalid"]
 
 
 class Report(msgspec.Struct):
@@ -18,6 +22,7 @@ class Report(msgspec.Struct):
     proposals: list[int] = []
     nothing_found: int = 0  # Places that were examined without a result.
     already_seen: int = 0  # Places examined earlier, or whose proposal waits or was decided.
+    waiting: int = 0  # Places that Tidy leaves until a proposal about them is decided.
     failures: list[str] = []  # One message for each place at which the model failed.
     unfinished: bool = False  # Places are left, for lack of budget or of a writer.
     calls: int = 0
@@ -32,6 +37,7 @@ class Report(msgspec.Struct):
             self.proposals and f"{counted(len(self.proposals), 'proposal')} queued.",
             self.nothing_found and f"Nothing found in {counted(self.nothing_found, 'place')}.",
             self.already_seen and f"Already looked at {counted(self.already_seen, 'place')}.",
+            self.waiting and f"Left {counted(self.waiting, 'place')} until the queue is decided.",
             self.failures
             and f"The model failed in {counted(len(self.failures), 'place')}: {self.failures[0]}",
             self.unfinished and "There is more to look at.",
@@ -41,9 +47,15 @@ class Report(msgspec.Struct):
 
 
 class Runner:
-    def __init__(self, context: Context, operator: str, budget: int | None = None) -> None:
+    def __init__(
+        self,
+        context: Context,
+        operator: str,
+        budget: int | None = None,
+        claims: Claims | None = None,
+    ) -> None:
         self.report = Report(operator, notes=context.notes)
-        self._context, self._budget = context, budget
+        self._context, self._budget, self._claims = context, budget, claims
         settings = context.models.settings
         # Other models may find something where these found nothing.
         self._judges = (settings.judge, settings.second_opinion, settings.embedder)
@@ -60,7 +72,7 @@ class Runner:
 
     def is_new(self, opportunity: Opportunity) -> bool:
         store, mark = self._context.store, self._mark(opportunity)
-        if fates := store.queue.fates(mark):
+        if fates := store.queue.fates(mark) - {"superseded"}:
             seen = not fates.isdisjoint(("pending", "applied", "rejected"))
         else:
             seen = store.memos.get(f"examined {mark}") == self._examiners(opportunity)
@@ -72,34 +84,40 @@ class Runner:
         self.report.unfinished |= not fits and opportunity.calls > 0
         return fits or not opportunity.calls
 
-    def examine(self, opportunity: Opportunity) -> None:
-        """A place at which the model fails is not remembered, so the next run tries it again."""
+    def examine(self, opportunity: Opportunity) -> bool:
+        """Returns whether the place is done with. If not, the next run tries it again."""
         context, mark = self._context, self._mark(opportunity)
-        queued, repeats, calls = len(self.report.proposals), 0, len(context.calls)
+        outcomes, calls = set(), len(context.calls)
         try:
             for proposal in opportunity.propose():
-                if proposal.marks and all(context.offered(own) for own, _ in proposal.marks):
-                    repeats += 1
-                else:
-                    self._queue(proposal, mark, tuple(context.calls[calls:]))
+                outcomes.add(self._offer(proposal, mark, tuple(context.calls[calls:])))
                 calls = len(context.calls)
         except BadReply as error:
             self.report.failures.append(str(error))
-            return
+            return False
         finally:
             self.report.calls = len(context.calls)
-        if len(self.report.proposals) == queued:
-            self.report.already_seen += bool(repeats)
-            self.report.nothing_found += not repeats
-        if self._could_judge():
+        self.report.nothing_found += not outcomes - {"invalid"}
+        self.report.already_seen += outcomes == {"repeat"}
+        self.report.waiting += "waits" in outcomes
+        if done := "waits" not in outcomes and self.could_judge():
             context.store.memos.put({f"examined {mark}": self._examiners(opportunity)})
+        return done
 
-    def _queue(self, proposal: Proposal, mark: str, calls: tuple[int, ...]) -> None:
+    def _offer(self, proposal: Proposal, mark: str, calls: tuple[int, ...]) -> _Outcome:
+        if proposal.marks and all(self._context.offered(own) for own, _ in proposal.marks):
+            return "repeat"
+        if self._claims and self._claims.clash_with(proposal):
+            return "waits"
         # A proposal with marks of its own may be one of many, so it cannot stand for the place.
         marks, calls = proposal.marks or ((mark, ""),), proposal.calls or calls
         id = self._context.queue(msgspec.structs.replace(proposal, marks=marks, calls=calls))
-        if id is not None:
-            self.report.proposals.append(id)
+        if id is None:
+            return "invalid"
+        self.report.proposals.append(id)
+        if self._claims:
+            self._claims.add(proposal)
+        return "queued"
 
     def _mark(self, opportunity: Opportunity) -> str:
         hint = self._context.hint
@@ -108,7 +126,7 @@ class Runner:
     def _examiners(self, opportunity: Opportunity) -> str:
         return digest(*self._judges, self._writer if opportunity.calls else "")
 
-    def _could_judge(self) -> bool:
+    def could_judge(self) -> bool:
         try:
             self._context.models.judge(self._context.task)
         except ModelUnavailable:

@@ -1,0 +1,65 @@
+"""A consequence of two chunks, one of which begins where the other ends."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from workbench.memory.proposals import Proposal
+from workbench.memory.records import Chunk, Concept
+from workbench.operators import checks, signals, writing
+from workbench.operators.context import Context
+from workbench.operators.operator import Opportunity, Scope
+from workbench.operators.signals import Topic, stems
+
+_APART = (0.2, 0.85)  # The cosines of chunks that are related without saying the same.
+_NEIGHBOURS = 8
+_STARTS = 40  # How many of a concept's chunks may begin a chain.
+_CHAINS = 2  # For each concept.
+_VALUE = 0.35
+
+
+def survey(context: Context, scope: Scope) -> Iterator[Opportunity]:
+    for premises in _premises(context, scope):
+        mark = signals.mark("infer", *(chunk.text for chunk in premises))
+        yield Opportunity(mark, _VALUE, partial(_propose, context, premises))
+
+
+def _premises(context: Context, scope: Scope) -> Iterator[Sequence[Chunk]]:
+    if picked := writing.picked_premises(context, scope, 2):
+        yield picked
+        return
+    given = filter(signals.is_given, scope.chunks(context.store))
+    for topic in signals.topics(context, scope, given):
+        context.task.check()
+        chains = {pair: _link(*pair) for pair in _pairs(context, scope, topic)}
+        best = sorted(filter(chains.get, chains), key=lambda pair: -chains[pair])
+        yield from best[:_CHAINS]
+
+
+def _pairs(context: Context, scope: Scope, topic: Topic) -> Iterator[tuple[Chunk, Chunk]]:
+    """Its chunks with their neighbours in any concept, both ways round."""
+    for chunk, vector in zip(topic.chunks[:_STARTS], topic.vectors, strict=False):
+        hits = context.index.nearest(vector, _NEIGHBOURS)
+        ids = (id for id, cosine in hits if _APART[0] <= cosine <= _APART[1])
+        for other in context.store.records.many(Chunk, ids):
+            if signals.is_given(other) and other.id not in signals.leaving(scope):
+                yield from ((chunk, other), (other, chunk))
+
+
+def _link(first: Chunk, second: Chunk) -> float:
+    """How well "A … B" and "B … C" chain: the share of the second's opening that ends the first."""
+    one, other = stems(first.text), stems(second.text)
+    opening, ending = set(one[: len(one) // 2]), set(one[len(one) // 2 :])
+    subject = set(other[: max(1, min(3, len(other) // 2))])
+    return len(subject & ending - opening) / len(subject) if subject else 0
+
+
+def _propose(context: Context, premises: Sequence[Chunk]) -> Iterator[Proposal]:
+    text = writing.sentence(context, "infer", premises)
+    said = set(stems(text))
+    if any(said <= set(stems(premise.text)) for premise in premises):
+        return  # It draws on one premise alone.
+    if (verdicts := writing.novelty(context, text, premises)) is not None:
+        verdicts.append(checks.supported(context, text, [premise.text for premise in premises]))
+        home = context.store.records.get(Concept, premises[0].concept_id)
+        reason = f"It follows from {len(premises)} chunks taken together."
+        yield writing.derivation("infer", reason, home, text, premises, verdicts, _VALUE)

@@ -1,0 +1,160 @@
+"""One concept from two that are the same, by their names or their chunks. It needs no writer."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import combinations
+
+import numpy as np
+
+from workbench.memory.proposals import Check, Option, Proposal
+from workbench.memory.records import Concept
+from workbench.memory.store import Store
+from workbench.memory.tree import folded
+from workbench.operators import builders, signals
+from workbench.operators.context import Context
+from workbench.operators.operator import Opportunity, Scope
+from workbench.operators.redundancy import Near, Redundancy, redundancies
+from workbench.operators.signals import Topic
+from workbench.text import counted
+
+_SAME_SUBJECT = 0.75  # The cosine of two centres from which their chunks are compared.
+_RELATED = 0.3  # Below this, an abbreviation stands for something else.
+_SIMILAR_NAMES = 0.6
+_MOST_COMPARED = 30
+_WORD = re.compile(r"[^\W_]+|[^\w\s\-‐‑–()'’.]")
+_FILLERS = {"the", "of", "and", "for", "in"}
+_LABEL = re.compile(r".|[ivx]+|.*\d.*")  # A symbol, a letter, a numeral or a number.
+
+
+def survey(context: Context, scope: Scope) -> Iterator[Opportunity]:
+    store = context.store
+    inside = {concept.id for concept in scope.concepts(store)}
+    claims = (chunk for chunk in Scope().chunks(store) if chunk.is_claim)
+    topics = {topic.concept.id: topic for topic in signals.topics(context, scope, claims)}
+    nothing = np.empty((0, context.index.embedder.size), np.float32)
+    concepts = Scope().concepts(store)
+    for concept in concepts:
+        topics.setdefault(concept.id, Topic(concept, [], nothing))
+    pairs = dict.fromkeys((*_alike_in_name(concepts), *_alike_in_content(topics, inside)))
+    for ids in pairs:
+        one, other = sorted((topics[id] for id in ids), key=_precedence)
+        if ids & inside and _labels(one.concept.name) == _labels(other.concept.name):
+            # Not their chunks: a rejected merge should not return as the concepts grow.
+            names = signals.mark("merge", one.concept.name, other.concept.name)
+            look = signals.mark(names, *(chunk.text for chunk in (*one.chunks, *other.chunks)))
+            yield Opportunity(look, 0.8, partial(_propose, context, one, other, names), 0)
+
+
+def _propose(context: Context, kept: Topic, gone: Topic, mark: str) -> Iterator[Proposal]:
+    store, one, other = context.store, kept.concept, gone.concept
+    folds = _folds(context, kept, gone)
+    reason = _likeness(context, kept, gone, folds)
+    if not reason or _were_parted(store, kept, gone):
+        return
+    folding = [edit for fold in folds for edit in builders.prune([fold.spare], fold.cover)]
+    checks = (Check(reason, True), *(fold.check for fold in folds))
+    options = tuple(
+        Option(f"Keep the name {a.name}", (*folding, *builders.merge(a, [b])), checks)
+        for a, b in ((one, other), (other, one))
+    )
+    yield Proposal(
+        operator="merge",
+        reason=f"{other.name} and {one.name} seem to be one concept.",
+        options=options,
+        concept=one.name,
+        marks=((mark, ""),),
+        value=0.8,
+    )
+
+
+def _likeness(context: Context, kept: Topic, gone: Topic, folds: Sequence[Redundancy]) -> str:
+    """Why the two are the same, if they are."""
+    one, other = kept.concept, gone.concept
+    if _spellings(one) & _spellings(other):
+        return "Their names or aliases differ only in spelling"
+    abbreviated = _initials(one) & _spellings(other) or _initials(other) & _spellings(one)
+    if abbreviated and (not gone.chunks or kept.centre @ gone.centre >= _RELATED):
+        return "One name abbreviates the other"
+    if one.id == other.parent_id or other.id == one.parent_id:
+        return ""
+    names = context.index.embed([one.name, other.name], context.task)
+    least = 1 if names[0] @ names[1] >= _SIMILAR_NAMES else 2
+    if len(folds) >= max(least, min(len(gone.chunks), _MOST_COMPARED) / 2):
+        return f"They have {counted(len(folds), 'statement')} in common"
+    return ""
+
+
+def _folds(context: Context, kept: Topic, gone: Topic) -> list[Redundancy]:
+    """The chunks that would be said twice, with none both removed and relied on."""
+    if not gone.chunks:
+        return []
+    hits = signals.nearest(gone.vectors, kept.vectors, 1)
+    pairs = [
+        Near(kept.chunks[row], chunk, cosine)
+        for chunk, ((row, cosine),) in zip(gone.chunks, hits, strict=True)
+    ]
+    pairs = sorted(pairs, key=lambda pair: -pair.cosine)[:_MOST_COMPARED]
+    folds: list[Redundancy] = []
+    for fold in redundancies(context, pairs):
+        if not any(f.spare in fold[:2] or f.cover == fold.spare for f in folds):
+            folds.append(fold)
+    return folds
+
+
+def _were_parted(store: Store, one: Topic, other: Topic) -> bool:
+    """Merging what a split has separated would go round in circles."""
+    origins = {signals.origin(store, t.concept, t.typical(_MOST_COMPARED)) for t in (one, other)}
+    return len(origins) == 1
+
+
+def _alike_in_name(concepts: Sequence[Concept]) -> Iterator[frozenset[str]]:
+    spelt = defaultdict(list)
+    for concept in concepts:
+        for spelling in _spellings(concept):
+            spelt[spelling].append(concept.id)
+    for ids in spelt.values():
+        yield from map(frozenset, combinations(ids, 2))
+    for concept in concepts:
+        short = (id for initials in _initials(concept) for id in spelt.get(initials, ()))
+        yield from (frozenset((concept.id, id)) for id in short if id != concept.id)
+
+
+def _alike_in_content(topics: dict[str, Topic], inside: set[str]) -> Iterator[frozenset[str]]:
+    filled = [topic for topic in topics.values() if topic.chunks]
+    own = [row for row, topic in enumerate(filled) if topic.concept.id in inside]
+    centres = np.array([topic.centre for topic in filled])
+    for row, hits in zip(own, signals.nearest(centres[own], centres, 4), strict=True):
+        for other, cosine in hits:
+            if other != row and cosine >= _SAME_SUBJECT:
+                yield frozenset((filled[row].concept.id, filled[other].concept.id))
+
+
+def _precedence(topic: Topic) -> tuple[int, int, str]:
+    return -len(topic.chunks), -len(topic.concept.name), topic.concept.name
+
+
+def _words(name: str) -> list[str]:
+    return [word for word in _WORD.findall(folded(name)) if word not in _FILLERS]
+
+
+def _labels(name: str) -> list[str]:
+    """What tells variants apart, however alike they are otherwise: L1 is not L2."""
+    return [word for word in _words(name) if _LABEL.fullmatch(word)]
+
+
+def _spellings(concept: Concept) -> set[str]:
+    """Its names, apart from letter case, spaces, hyphens, plurals and -ise for -ize."""
+    names = (concept.name, *concept.aliases)
+    return {"".join(map(_plain, _words(name))) or name for name in names}
+
+
+def _plain(word: str) -> str:
+    singular = re.sub(r"(?<=\w{3})(ies|(?<![su])s)$", lambda end: "y" * (end[0] == "ies"), word)
+    return re.sub(r"(?<=\w{3})is(?=ation|e|ing)", "iz", singular)
+
+
+def _initials(concept: Concept) -> set[str]:
+    names = (_words(name) for name in (concept.name, *concept.aliases))
+    return {"".join(word[0] for word in words) for words in names if len(words) > 1}
