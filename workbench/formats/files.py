@@ -3,9 +3,12 @@
 import os
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+
+import msgspec
 
 from workbench.errors import InvalidInput
 
@@ -56,6 +59,22 @@ def normalized(text: str) -> str:
         raise InvalidInput("it is binary, or in an encoding such as UTF-16: save it as UTF-8.")
     text = re.sub(r"\r\n?|[\f\v\x85\u2028\u2029]", "\n", text.removeprefix("\ufeff"))
     return unicodedata.normalize("NFC", re.sub("[\ud800-\udfff]", "\ufffd", text))
+
+
+def json_rows(text: str, shape: Any) -> Iterator[tuple[int, Any]]:
+    """Each line of JSON that is not blank, with its number."""
+    decoder = msgspec.json.Decoder(shape)
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip():
+            try:
+                yield number, decoder.decode(line)
+            except (msgspec.DecodeError, UnicodeError) as error:
+                raise InvalidInput(f"line {number}: {error}.") from error
+
+
+def listed(names: Sequence[str], most: int = 5) -> str:
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest
 
 
 def files_in(folder: Path, suffixes: Collection[str] = ()) -> list[Path]:

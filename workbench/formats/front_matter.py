@@ -1,6 +1,7 @@
 """The YAML block at the top of a Markdown file."""
 
 import re
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import yaml
@@ -31,6 +32,12 @@ def front_matter(text: str) -> tuple[Fields, int]:
     if not isinstance(fields, dict):
         return {}, 0 if block[1] else block.end()
     return {key.lower(): value for key, value in fields.items()}, block.end()
+
+
+def as_front_matter(fields: Mapping[str, Sequence[str]]) -> str:
+    """Empty fields are left out."""
+    values = {name: v if isinstance(v, str) else list(v) for name, v in fields.items() if v}
+    return f"---\n{yaml.safe_dump(values, allow_unicode=True, sort_keys=False, width=10**6)}---"
 
 
 def one(fields: Fields, *names: str) -> str:

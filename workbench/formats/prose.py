@@ -34,7 +34,8 @@ _HTML_FURNITURE = re.compile(
 _CODE = re.compile(r"[={}<>;_]|\w\(")
 _REFERENCE = re.compile(
     r"\[\d+\]\s+[^\W\d][\w'’-]*[,.]\s.*\b(?:19|20)\d\d\b"
-    r"|[^\W\d][\w'’ -]{1,30}, (?:[A-Z]\.[ -]?)+(?:,|&|and|et al).{0,400}\((?:19|20)\d\d[\w, ]*\)\.\s\w"
+    r"|[^\W\d][\w'’ -]{1,30}, (?:[A-Z]\.[ -]?)+(?:,|&|and|et al).{0,400}"
+    r"\((?:19|20)\d\d[\w, ]*\)\.\s\w"
 )
 _BACK_MATTER = re.compile(
     r"[\d. ]*(?:references?(?: cited| and notes)?|bibliography|works cited|literature cited"

@@ -8,6 +8,7 @@ from pathlib import Path
 from workbench.errors import InvalidInput
 from workbench.formats import files
 from workbench.formats.document import Document
+from workbench.formats.exports import seal
 from workbench.formats.front_matter import front_matter, one, several, tags
 from workbench.formats.markup import plain
 from workbench.formats.prose import markdown_parts, paragraphs
@@ -15,8 +16,6 @@ from workbench.text import canonical, shorten
 
 TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown", ".qmd", ".rmd")
 SUFFIXES = TEXT_SUFFIXES
-
-_EXPORT = re.compile(r'^(?:<!-- workbench[ :]|\{"format":"memory-workbench")', re.MULTILINE)
 
 
 def source_files(paths: Iterable[Path]) -> list[Path]:
@@ -46,7 +45,7 @@ def _read(text: str, title: str, name: str, origin: str) -> Document:
     text = files.normalized(text)
     if not text.strip():
         raise InvalidInput("no text found.")
-    if _EXPORT.search(text):
+    if seal.is_export(text):
         note = "It is an export of a memory, not a source. Use import to load it or its edits."
         return Document(title=title or name or "Export", text=text, paragraphs=(), note=note)
     fields, body = front_matter(text)

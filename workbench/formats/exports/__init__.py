@@ -1,0 +1,1 @@
+"""A memory as Markdown, HTML and JSON Lines."""

@@ -1,0 +1,1 @@
+"""Curated material from our own exports and from other tools."""
