@@ -1,7 +1,75 @@
 """Reading sources into proposals."""
 
-from workbench.api.base import Base
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from workbench.api.base import Base, PathName
+from workbench.memory.records import Span
+from workbench.task import UNWATCHED, Task
+
+if TYPE_CHECKING:
+    from workbench.operators.batches import Depth
+    from workbench.operators.echoes import Echo
+    from workbench.operators.outcome import Report
 
 
 class Ingesting(Base):
-    pass
+    def ingest(
+        self,
+        *paths: PathName,
+        verbatim: bool = False,
+        depth: Depth | None = None,
+        again: bool = False,
+        task: Task = UNWATCHED,
+    ) -> Report:
+        """Store files or folders as sources and queue proposals from what is unread in them."""
+        from workbench.operators.ingestion import Manner, ingest_files
+
+        return ingest_files(self._context(task), map(Path, paths), Manner(verbatim, depth, again))
+
+    def ingest_text(
+        self,
+        text: str,
+        title: str = "",
+        *,
+        verbatim: bool = False,
+        depth: Depth | None = None,
+        again: bool = False,
+        author: str = "",
+        task: Task = UNWATCHED,
+    ) -> Report:
+        """The same for a text. `author` names the agent that sent it."""
+        from workbench.operators.ingestion import Manner, ingest_text
+
+        context = self._context(task, author=author)
+        return ingest_text(context, text, title, Manner(verbatim, depth, again))
+
+    def resume(
+        self,
+        source_id: str,
+        *,
+        verbatim: bool = False,
+        depth: Depth | None = None,
+        again: bool = False,
+        task: Task = UNWATCHED,
+    ) -> Report:
+        """Read the failed and unread passages of a stored source, or with `again` all of it."""
+        from workbench.operators.ingestion import Manner, resume
+
+        return resume(self._context(task), source_id, Manner(verbatim, depth, again))
+
+    def echoes(self, chunk_id: str, *, task: Task = UNWATCHED) -> list[Echo]:
+        """The chunks that this one repeats or contradicts."""
+        from workbench.operators.echoes import echoes
+
+        return echoes(self._context(task), chunk_id)
+
+    def source_wording(self, spans: Iterable[Span]) -> str:
+        """The source's own words at these spans, without markup."""
+        from workbench.formats.sentences import sentences
+
+        quotes = map(self.store.sources.quote, spans)
+        return " ".join(s.text for quote in quotes for s in sentences(quote, 0, len(quote)))

@@ -77,6 +77,7 @@ class Draft:
 
     def _update(self, edit: Update) -> None:
         record = self._as_seen(edit)
+        self._already_there.discard(record.id)  # The links that follow are this proposal's own.
         changed = patched(record, edit.after)
         if changed == record:
             return

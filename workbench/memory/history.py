@@ -15,7 +15,7 @@ from workbench.memory.records import AnyRecord, Chunk, Record
 from workbench.memory.tables import as_json
 
 ChangeKind = Literal["edit", "import", "apply", "reject", "restore", "revert", "undo", "redo"]
-Status = Literal["pending", "applied", "rejected", "outdated"]
+Status = Literal["pending", "applied", "rejected", "outdated", "superseded"]
 
 _RECORD = msgspec.json.Decoder(AnyRecord)
 

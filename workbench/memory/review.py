@@ -5,13 +5,28 @@ from collections.abc import Sequence
 import msgspec
 
 from workbench.errors import InvalidInput, Outdated
-from workbench.memory.edits import Create, Delete, Edit, Update
+from workbench.memory.edits import Create, Delete, Edit, Fields, Update
 from workbench.memory.history import Change, Decision, Status
 from workbench.memory.proposals import Check, Choice, Line, Proposal
 from workbench.memory.queue import OPEN, Entry
-from workbench.memory.records import Block, Chunk, Citation, Concept, Page, Relation
+from workbench.memory.records import (
+    Block,
+    Chunk,
+    Citation,
+    Concept,
+    Evidence,
+    Page,
+    Premise,
+    Relation,
+)
 from workbench.memory.store import Store
 from workbench.text import counted, shorten
+
+# The judge's verdict was on the proposed wording; and a refresh keeps a person's own blocks.
+_OWN_WORDING: dict[str, Fields] = {
+    Chunk.PREFIX: {"standing": "unchecked"},
+    Block.PREFIX: {"by_hand": True},
+}
 
 
 class Card(msgspec.Struct, frozen=True):
@@ -113,7 +128,7 @@ def _without(edits: Sequence[Edit], skip: frozenset[str]) -> list[Edit]:
     kept: list[Edit] = []
     for edit in edits:
         needs = _needs(edit)
-        holder = needs[0] if needs and isinstance(edit, Create) and edit.id[0] in "em" else None
+        holder = needs[0] if edit.id[0] in (Evidence.PREFIX, Premise.PREFIX) and needs else None
         if edit.id not in skip and holder not in skip and never_made.isdisjoint((edit.id, *needs)):
             kept.append(edit)
         elif isinstance(edit, Create):
@@ -143,16 +158,14 @@ def _used(edits: Sequence[Edit], kind: type[Relation | Concept]) -> set[str]:
 
 
 def _reworded(edit: Edit, text: str | None) -> Edit:
-    field = "name" if edit.id[0] in (Concept.PREFIX, Page.PREFIX) else "text"
     if text is None:
         return edit
+    field = "name" if edit.id[0] in (Concept.PREFIX, Page.PREFIX) else "text"
+    fields = {field: text} | _OWN_WORDING.get(edit.id[0], {})
     if isinstance(edit, Create) and hasattr(edit.record, field):
-        # The judge's verdict was on the proposed wording, not on this one.
-        fresh = {"standing": "unchecked"} if isinstance(edit.record, Chunk) else {}
-        return Create(edit.record.but(**{field: text}, **fresh))
+        return Create(edit.record.but(**fields))
     if isinstance(edit, Update) and field in edit.after:
-        after = {name: value for name, value in edit.after.items() if name != "standing"}
-        return Update(edit.id, edit.before, after | {field: text})
+        return Update(edit.id, edit.before, edit.after | fields)
     return edit
 
 

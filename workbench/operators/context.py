@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
@@ -35,7 +36,9 @@ class Context:
     task: Task = UNWATCHED
     hint: str = ""  # The person's wish for another try; it goes into every prompt.
     author: str = ""  # An agent's name, if one asked for this job.
+    again: bool = False  # Another try, which should not repeat the first.
     calls: list[int] = field(default_factory=list)  # The ids of this job's model calls.
+    queued: list[int] = field(default_factory=list)  # The ids of its proposals.
     notes: list[str] = field(default_factory=list)
 
     @cached_property
@@ -47,8 +50,22 @@ class Context:
         return self.search.index(self.task)
 
     @cached_property
+    def optional_index(self) -> VectorIndex | None:
+        try:
+            return self.index
+        except ModelUnavailable as error:
+            self.note(f"Only identical statements were recognised. {error}")
+            return None
+
+    @cached_property
     def mission(self) -> str:
         return " ".join(entry.text for entry in self.store.records.where(Guidance, role="mission"))
+
+    def branch(self) -> Context:
+        """The same job with its own list of calls, for work whose calls belong together."""
+        branch = copy(self)
+        branch.calls = []
+        return branch
 
     def note(self, message: str) -> None:
         """Tell the person, once."""
@@ -76,7 +93,7 @@ class Context:
             self.task,
             narrow=narrow,
             tokens=tokens,
-            temperature=0.4 if self.hint else 0,
+            temperature=0.7 if self.again else 0,
             record=self._record,
             partial=partial,
         )
@@ -98,10 +115,11 @@ class Context:
         writer = self.writer.name if proposal.calls else ""
         author = self.author or proposal.author or writer
         try:
-            return self.store.propose(msgspec.structs.replace(proposal, author=author))
+            self.queued.append(self.store.propose(msgspec.structs.replace(proposal, author=author)))
         except (Outdated, InvalidInput) as error:
             self.note(f"A proposal to {proposal.operator} was invalid and was left out: {error}")
             return None
+        return self.queued[-1]
 
     def _record(self, call: Call) -> None:
         self.calls.append(self.store.queue.add_call(call))

@@ -1,0 +1,97 @@
+"""Cuts what is still to be read of a source into pieces that fit one request each."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from workbench.formats.document import Sentence
+from workbench.formats.sentences import sentences
+from workbench.memory.records import Version
+from workbench.memory.sources import Passage
+from workbench.memory.store import Store
+
+Depth = Literal["key", "full"]
+
+# Key claims grow with the square root of a text's length: all of a note of this many words,
+# 40% of 1,500 words, 14% of 12,000.
+_KEPT_WHOLE = 240
+_WORDS_KEPT_PER_BATCH = 30  # Fewer would not be worth a request and a card.
+
+
+class Batch(NamedTuple):
+    sentences: tuple[Sentence, ...]
+    passages: tuple[Passage, ...]
+    share: float  # Of its words, to keep.
+
+    @property
+    def text(self) -> str:
+        return " ".join(sentence.text for sentence in self.sentences)
+
+    def halves(self) -> list["Batch"]:
+        half = len(self.sentences) // 2
+        return [self._replace(sentences=s) for s in (self.sentences[:half], self.sentences[half:])]
+
+
+def tokens_in(text: str) -> int:
+    """A cautious estimate, since Ollama does not expose a tokenizer."""
+    return len(text.encode()) // 4 + 1
+
+
+def plan(
+    store: Store, version: Version, depth: Depth, max_tokens: int, *, bundle: bool, again: bool
+) -> list[Batch]:
+    """`bundle` fills each batch, for a reader that tells topics apart by itself."""
+    text, passages = store.sources.text(version.id), store.sources.passages(version.id)
+    earlier = (
+        [] if again else [v for v in store.sources.versions(version.source_id) if v != version]
+    )
+    keys, seen = _read_before(store, earlier, passages)
+    words = sum(len(text[p.start : p.end].split()) for p in passages if p.key not in keys)
+    share = min(1, math.sqrt(_KEPT_WHOLE / max(words, 1))) if depth == "key" else 1
+    enough = math.inf if bundle else _WORDS_KEPT_PER_BATCH / share
+    batches: list[Batch] = []
+    for passage in passages if again else (p for p in passages if p.state != "read"):
+        fresh = [s for s in sentences(text, passage.start, passage.end) if s.text not in seen]
+        for part in _parts(fresh, max_tokens):
+            batch = Batch(part, (passage,), share)
+            if batches and _joins(batches[-1], batch, enough, max_tokens):
+                last = batches.pop()
+                batch = Batch(last.sentences + part, (*last.passages, passage), share)
+            batches.append(batch)
+    return batches
+
+
+def _read_before(
+    store: Store, earlier: Sequence[Version], passages: Sequence[Passage]
+) -> tuple[set[int], set[str]]:
+    """The passages read in earlier versions, and the sentences of those that have changed."""
+    current = {passage.key for passage in passages}
+    keys, seen = set(), set[str]()
+    for version in earlier:
+        text = store.sources.text(version.id)
+        for passage in store.sources.passages(version.id):
+            if passage.state == "read":
+                keys.add(passage.key)
+                if passage.key not in current:
+                    seen.update(s.text for s in sentences(text, passage.start, passage.end))
+    return keys, seen
+
+
+def _parts(all: Sequence[Sentence], max_tokens: int) -> Iterator[tuple[Sentence, ...]]:
+    part: list[Sentence] = []
+    size = 0
+    for sentence in all:
+        if part and size + tokens_in(sentence.text) > max_tokens:
+            yield tuple(part)
+            part, size = [], 0
+        part.append(sentence)
+        size += tokens_in(sentence.text)
+    yield tuple(part)
+
+
+def _joins(last: Batch, batch: Batch, enough: float, max_tokens: int) -> bool:
+    return (
+        last.passages[-1].heading == batch.passages[0].heading
+        and len(last.text.split()) < enough
+        and tokens_in(last.text + batch.text) <= max_tokens
+    )

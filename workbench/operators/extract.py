@@ -1,0 +1,147 @@
+"""Concepts and compact chunks from a batch of a source's sentences."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from workbench.formats.document import Sentence
+from workbench.inference.language import language_of
+from workbench.inference.prompts import numbered
+from workbench.inference.schemas import some_of
+from workbench.memory.proposals import Check
+from workbench.memory.records import Kind
+from workbench.operators import checks
+from workbench.operators.batches import Batch, tokens_in
+from workbench.operators.context import Context
+from workbench.operators.operator import Opportunity, Scope
+from workbench.operators.standalone import leans_on_context, resolved
+from workbench.search.words import content_words
+from workbench.text import canonical
+
+_FOOTING = 0.4  # The share of a chunk's words that its passage must have.
+_WORDS_PER_CHUNK = 16
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+
+
+class Finding(NamedTuple):
+    """A chunk-to-be. Its spans come from its sentences, never from the model."""
+
+    text: str
+    sentences: tuple[Sentence, ...]
+    check: Check
+    concept: str = ""  # As the writer named it.
+    description: str = ""  # Of that concept.
+    kind: Kind = "fact"
+
+
+@dataclass
+class Extraction:
+    findings: list[Finding] = field(default_factory=list)
+    dropped: int = 0  # The writer's chunks that had no footing in the passage.
+
+
+class Selection(msgspec.Struct):
+    concept: str
+    keep: list[int]
+
+
+class Written(msgspec.Struct):
+    sentences: list[int]
+    text: str
+    kind: Literal["fact", "rule", "observation", "procedure", "hypothesis", "principle"] = "fact"
+
+
+class Topic(msgspec.Struct):
+    concept: str
+    chunks: list[Written]
+    description: str = ""
+
+
+class Summary(msgspec.Struct):
+    topics: list[Topic]
+
+
+def quoted(sentence: Sentence) -> Finding:
+    if leans_on_context(sentence.text):
+        return Finding(sentence.text, (sentence,), Check("May not be clear on its own", False))
+    return Finding(sentence.text, (sentence,), Check("Word for word from the source", True))
+
+
+def select(context: Context, batch: Batch, offered: Sequence[Sentence]) -> Extraction:
+    """A small writer names the concept and sorts out sentences, but does not word chunks."""
+    count = len(offered)
+    least = count if batch.share >= 1 else (count + 1) // 2
+    reply = context.ask(
+        "extract-small",
+        {"sentences": numbered(sentence.text for sentence in offered)},
+        Selection,
+        narrow={"keep": some_of(range(1, count + 1), count, least), "concept": {"maxLength": 60}},
+        tokens=50 + 4 * count,
+    )
+    kept = [sentence for number, sentence in enumerate(offered, 1) if number in reply.keep]
+    extraction = Extraction(dropped=len(set(reply.keep)) - len(kept))
+    for sentence in offered if kept and least == count else kept:
+        before = batch.sentences[: batch.sentences.index(sentence)]
+        text = resolved(context, sentence.text, [earlier.text for earlier in before])
+        finding = quoted(sentence)
+        if text != sentence.text:
+            grounds = (*before[-2:], sentence)
+            finding = Finding(text, (sentence,), _checked(context, text, grounds))
+        extraction.findings.append(finding._replace(concept=reply.concept))
+    return extraction
+
+
+def summarise(context: Context, batch: Batch, known: Sequence[str]) -> Extraction:
+    """A capable writer chooses the claims and words them itself."""
+    count = len(batch.sentences)
+    most = max(1, round(batch.share * len(batch.text.split()) / _WORDS_PER_CHUNK))
+    values = {
+        "sentences": numbered(sentence.text for sentence in batch.sentences),
+        "heading": batch.passages[0].heading or "none",
+        "known": "; ".join(known) or "none",
+        "mission": context.mission or "understanding the subject",
+        "amount": "every claim" if batch.share >= 1 else f"the key claims, {most} at most",
+    }
+    narrow = {"sentences": some_of(range(1, count + 1), 3, 1), "concept": {"maxLength": 60}}
+    room = 300 + 40 * count + tokens_in(batch.text)
+    extraction = Extraction()
+    for topic in context.ask("extract", values, Summary, narrow=narrow, tokens=room).topics:
+        for chunk in topic.chunks:
+            cited = tuple(s for n, s in enumerate(batch.sentences, 1) if n in chunk.sentences)
+            text = canonical(chunk.text)
+            if not cited or not _has_footing(text, batch.text):
+                extraction.dropped += 1
+                continue
+            check = _checked(context, text, cited)
+            finding = Finding(text, cited, check, topic.concept, topic.description, chunk.kind)
+            extraction.findings.append(finding)
+    return extraction
+
+
+def survey(context: Context, scope: Scope) -> Iterator[Opportunity]:
+    from workbench.operators.ingestion import rereadings
+
+    return rereadings(context, scope, verbatim=False)
+
+
+def _has_footing(text: str, passage: str) -> bool:
+    # Five letters stand in for a stem, in any language.
+    words, there = ({word[:5] for word in content_words(t)} for t in (text, passage))
+    return bool(words) and len(words & there) >= _FOOTING * len(words)
+
+
+def _checked(context: Context, text: str, sentences: Sequence[Sentence]) -> Check:
+    grounds = [sentence.text for sentence in sentences]
+    if text in grounds:
+        return quoted(sentences[grounds.index(text)]).check
+    source = " ".join(grounds)
+    if invented := set(_NUMBER.findall(text)) - set(_NUMBER.findall(source)):
+        return Check(f"The number {min(invented)} is not in its evidence", False)
+    if language_of(text) != language_of(source):
+        return Check("Not in the language of its source", False)
+    if leans_on_context(text):
+        return Check("May not be clear on its own", False)
+    return checks.supported(context, text, grounds)

@@ -1,0 +1,59 @@
+"""Which sentences of a passage are its key claims, judged without a writer."""
+
+import re
+
+import numpy as np
+
+from workbench.formats.document import Sentence
+from workbench.inference.embedder import unit
+from workbench.operators.batches import Batch
+from workbench.operators.context import Context
+from workbench.operators.standalone import leans_on_context
+
+# Sentences about the document or its reader, not about its subject.
+_ASIDE = re.compile(
+    r"[?:]$|\b(?:figs?|figures?|tables?|sections?|chapters?|appendix|exercises?|supplementary"
+    r"|above|below|following|you|your|let's|we'll|we've|we will|we can)\b",
+    re.IGNORECASE,
+)
+_DEFINITION = re.compile(r"\b(?:is|are) (?:called|termed|known as|defined as)\b|\([A-Z][A-Z-]+s?\)")
+_VARIETY = 0.25  # How much likeness to a sentence already chosen counts against another.
+
+
+def key_sentences(context: Context, batch: Batch) -> list[Sentence]:
+    """The most central, varied and self-contained ones, up to the batch's share of its words."""
+    sentences = batch.sentences
+    if batch.share >= 1 or not sentences:
+        return list(sentences)
+    scores = np.array([_form(sentence.text) for sentence in sentences])
+    scores[0] += 0.15  # Writers tend to open with the point.
+    likeness = np.zeros((len(sentences), len(sentences)), np.float32)
+    if index := context.optional_index:
+        texts = [sentence.text for sentence in sentences]
+        vectors = index.embedder.embed(texts, context.task)
+        scores += vectors @ unit(vectors.sum(axis=0))
+        if context.mission:
+            scores += vectors @ index.embed([context.mission], context.task)[0]
+        likeness = vectors @ vectors.T
+    chosen: list[int] = []
+    room = batch.share * len(batch.text.split())
+    while len(chosen) < len(sentences):
+        worth = scores - (_VARIETY * likeness[chosen].max(axis=0) if chosen else 0)
+        worth[chosen] = -np.inf
+        best = int(worth.argmax())
+        size = len(sentences[best].text.split())
+        if chosen and size > 2 * room:
+            break
+        chosen.append(best)
+        room -= size
+    return [sentences[at] for at in sorted(chosen)]
+
+
+def is_aside(text: str) -> bool:
+    return bool(_ASIDE.search(text))
+
+
+def _form(text: str) -> float:
+    size = len(text.split())
+    flaws = 0.4 * is_aside(text) + 0.2 * leans_on_context(text) + 0.15 * (not 7 <= size <= 40)
+    return 0.25 * bool(_DEFINITION.search(text)) - flaws

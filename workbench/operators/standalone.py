@@ -1,0 +1,63 @@
+"""Makes a source's sentence readable on its own, by naming what its pronoun stands for."""
+
+import re
+from collections.abc import Sequence
+
+import msgspec
+
+from workbench.operators.context import Context
+from workbench.search.words import content_words
+
+_CONNECTIVE = re.compile(
+    r"^(?:However|Therefore|Thus|Hence|Moreover|Furthermore|Additionally|Also|Finally|Instead"
+    r"|Specifically|Consequently|Similarly|Indeed|Then|Next|First|Second|Here|As before"
+    r"|As a result|In addition|In contrast|By contrast|For example|For instance), "
+)
+_REFERENCE = re.compile(
+    r"^(?:It(?! (?:is|was) \w+ (?:to|that)\b)|They|He|She|Its|Their)\b"
+    r"|^The (?:approach|method|rule|technique|algorithm|latter|former)\b(?! of\b)"
+    r"|\b(?:[Tt]his|[Tt]hese) (?!(?:is|are|was|were|will|can|may|has|have|means|makes)\b)[a-z-]+"
+)
+_VAGUE = re.compile(
+    r"^(?:This|These|That|Those|Such|Both|Dies\w*|Da(?:bei|zu|mit|her|von|raus)|Er|Sie)\b"
+    r"|^[^,;]*\bthem\b|\bsuch an? "
+)
+_CONTEXT_SENTENCES = 2
+
+
+class Referent(msgspec.Struct):
+    name: str
+
+
+def leans_on_context(text: str) -> bool:
+    text = without_connective(text)
+    return bool(_REFERENCE.search(text) or _VAGUE.search(text))
+
+
+def without_connective(text: str) -> str:
+    rest = _CONNECTIVE.sub("", text)
+    return rest if rest == text else _capitalised(rest)
+
+
+def resolved(context: Context, text: str, before: Sequence[str]) -> str:
+    """The writer only names the referent; code puts it in, so that nothing else can change."""
+    text = without_connective(text)
+    reference = _REFERENCE.search(text)
+    if not reference or not before:
+        return text
+    lead = " ".join(before[-_CONTEXT_SENTENCES:])
+    values = {"text": f"{lead} {text}", "words": reference[0]}
+    name = context.ask("extract-referent", values, Referent, tokens=40).name.strip(" .\"'")
+    words = set(content_words(name))
+    if not words <= set(content_words(lead)) or words <= set(content_words(text)) or len(words) > 6:
+        return text
+    if reference[0] in ("Its", "Their"):
+        name += "'" if name.endswith("s") else "'s"
+    head, tail = text[: reference.start()], text[reference.end() :]
+    if not head:
+        return _capitalised(name) + tail
+    return head + re.sub(r"^(?:The|An?)\b", lambda article: article[0].lower(), name) + tail
+
+
+def _capitalised(text: str) -> str:
+    return text[0].upper() + text[1:] if text.split()[0].islower() and text[0].isascii() else text
