@@ -9,10 +9,18 @@ from workbench.api.base import Base
 from workbench.task import UNWATCHED, Task
 
 if TYPE_CHECKING:
+    from workbench.operators.hand import Hand
     from workbench.operators.runner import Report
 
 
 class Proposing(Base):
+    @property
+    def hand(self) -> Hand:
+        """The operators without a model: `memory.hand.merge("Step size", "Step sizes")`."""
+        from workbench.operators.hand import Hand
+
+        return Hand(self.store)
+
     def propose(
         self,
         operator: str,
@@ -33,6 +41,7 @@ class Proposing(Base):
 
     def retry(self, proposal_id: int, hint: str = "", *, task: Task = UNWATCHED) -> Report:
         """Replace a pending proposal with another try, or propose an outdated one afresh."""
+        from workbench.answers.again import AGAIN
         from workbench.operators import controller
 
-        return controller.retry(self._context(task, hint.strip()), proposal_id)
+        return controller.retry(self._context(task, hint.strip()), proposal_id, AGAIN)

@@ -9,12 +9,13 @@ import msgspec
 
 from workbench.api import Memory
 from workbench.cli.common import TERMINAL, Result, command
+from workbench.cli.hand import hand as hand
 from workbench.operators.registry import OPERATORS, TIDY, TIDY_BUDGET
 
 if TYPE_CHECKING:
     from workbench.operators.runner import Report
 
-_HINT = click.option("--hint", default="", metavar="TEXT", help="A wish for the model to follow.")
+HINT = click.option("--hint", default="", metavar="TEXT", help="A wish for the model to follow.")
 _CHUNKS = click.option("--chunk", "chunks", multiple=True, metavar="ID", help="A chunk to work on.")
 
 
@@ -22,7 +23,7 @@ _CHUNKS = click.option("--chunk", "chunks", multiple=True, metavar="ID", help="A
 @click.argument("operator", metavar="OPERATOR", type=click.Choice([*OPERATORS, TIDY]))
 @click.argument("concepts", metavar="[CONCEPT]...", nargs=-1)
 @_CHUNKS
-@_HINT
+@HINT
 @click.option(
     "--budget",
     type=click.IntRange(0),
@@ -38,7 +39,7 @@ def propose(
     budget: int | None,
 ) -> Result:
     """Run one operator, or tidy. No concept means the whole memory."""
-    return _reported(
+    return reported(
         memory.propose(operator, *concepts, chunks=chunks, hint=hint, budget=budget, task=TERMINAL)
     )
 
@@ -48,13 +49,13 @@ propose.epilog = "\b\n" + "\n".join(f"{o.name:<16} {o.summary}" for o in OPERATO
 
 @command(writer=True)
 @click.argument("id", type=int)
-@_HINT
+@HINT
 def retry(memory: Memory, id: int, hint: str) -> Result:
     """Try a proposal again, or propose an outdated one afresh."""
-    return _reported(memory.retry(id, hint, task=TERMINAL))
+    return reported(memory.retry(id, hint, task=TERMINAL))
 
 
-def _reported(report: Report) -> Result:
+def reported(report: Report) -> Result:
     data = msgspec.structs.asdict(report) | {"summary": report.summary}
     if report.failures:
         return Result(data, "", failure=report.summary)

@@ -10,14 +10,14 @@ import numpy as np
 from workbench.inference.embedder import unit
 from workbench.inference.prompts import numbered
 from workbench.memory.proposals import Check, Proposal
-from workbench.memory.records import Chunk, Concept
+from workbench.memory.records import Concept
 from workbench.memory.tree import folded
 from workbench.operators import builders, signals, writing
 from workbench.operators.context import Context
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.signals import Topic
 
-_AKIN = 0.42  # The least cosine between any two of the concepts, by name and content.
+_AKIN = 0.38  # The least cosine between any two of the concepts, by name and content.
 _LEAST, _MOST = 3, 5
 _VALUE = 0.45
 
@@ -71,7 +71,7 @@ def _propose(context: Context, group: Sequence[Topic]) -> Iterator[Proposal]:
     shared = writing.in_language(context, reply.shared, premises)
     checks: list[Check] = []
     if (novel := writing.novelty(context, shared, premises)) is not None:
-        chunk = Chunk(concept_id=parent.id, text=shared, kind="principle", origin="derived")
+        chunk = builders.derived("generalize", parent, shared)
         edits += builders.derive(parent, chunk, premises)
         checks = [*novel, writing.consistent(context, shared, premises)]
     reason = f"{', '.join(child.name for child in children)} are kinds of {parent.name}."

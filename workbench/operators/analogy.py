@@ -15,7 +15,7 @@ from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.signals import Topic, stems
 from workbench.text import canonical
 
-_APART = (0.15, 0.6)  # The cosines of concepts that have something in common, but not a subject.
+_APART = (0.1, 0.6)  # The cosines of concepts that have something in common, but not a subject.
 _SHARED_STEMS = 2  # What two chunks must share to be parallel.
 _NEIGHBOURS = 8
 _SHOWN = 3

@@ -10,7 +10,7 @@ from workbench.memory.records import Chunk, Concept, Kind, Relation
 from workbench.memory.store import Store
 from workbench.text import shorten
 
-DERIVED_KINDS: dict[str, Kind] = {"generalize": "principle", "specialize": "rule", "infer": "fact"}
+_DERIVED_KINDS: dict[str, Kind] = {"generalize": "principle", "specialize": "rule", "infer": "fact"}
 
 
 def merge(kept: Concept, others: Sequence[Concept]) -> list[Edit]:
@@ -58,6 +58,10 @@ def prune(chunks: Iterable[Chunk], cover: Chunk | None = None) -> list[Edit]:
     """Remove chunks. Their evidence passes to the `cover` that still says the same."""
     seen = [expect(cover, "text")] if cover else []
     return [*seen, *(delete(chunk, heir=cover) for chunk in chunks)]
+
+
+def derived(operator: str, home: Concept, text: str) -> Chunk:
+    return Chunk(concept_id=home.id, text=text, kind=_DERIVED_KINDS[operator], origin="derived")
 
 
 def derive(home: Concept, chunk: Chunk, premises: Sequence[Chunk]) -> list[Edit]:

@@ -1,6 +1,6 @@
 """Runs the operator that a person names, or runs one again."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -10,11 +10,13 @@ from workbench.memory.proposals import Proposal
 from workbench.memory.queue import OPEN
 from workbench.memory.records import Chunk, Concept
 from workbench.memory.store import Store
-from workbench.operators.claims import mentioned
 from workbench.operators.context import Context
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.registry import OPERATORS, TIDY, TIDY_BUDGET, operator_named
+from workbench.operators.removals import mentioned
 from workbench.operators.runner import Report, Runner
+
+Again = Callable[[Context, Proposal], Report]
 
 _RETRY_CHOICES = 20  # How many of a scope's opportunities may be the one behind a proposal.
 
@@ -40,8 +42,11 @@ def propose(context: Context, name: str, scope: Scope, budget: int | None) -> Re
     return Runner(context, name, budget).run(operator.title, operator.survey(context, scope))
 
 
-def retry(context: Context, proposal_id: int) -> Report:
-    """The old proposal leaves the queue only once there is a new one, or if it is outdated."""
+def retry(context: Context, proposal_id: int, others: Mapping[str, Again]) -> Report:
+    """The old proposal leaves the queue only once there is a new one, or if it is outdated.
+
+    `others` tries again for the makers of proposals that are not operators.
+    """
     store = context.store
     status, proposal = store.queue.entry(proposal_id).status, store.queue.get(proposal_id)
     if status not in OPEN:
@@ -50,7 +55,8 @@ def retry(context: Context, proposal_id: int) -> Report:
     store.queue.record([Decision(proposal_id, status, "superseded")])
     superseded = False
     try:
-        report = _again(replace(context, again=status == "pending"), proposal)
+        again = others.get(proposal.operator, _again)
+        report = again(replace(context, again=status == "pending"), proposal)
         superseded = bool(report.proposals) or (status == "outdated" and not report.failures)
         return report
     finally:

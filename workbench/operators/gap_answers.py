@@ -1,7 +1,7 @@
 """Answers to open gaps, from the memory or from the sources. It needs no writer."""
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
 
 from workbench.formats.sentences import sentences
@@ -22,7 +22,7 @@ _OPTIONS = 3
 _UNCHECKED = (Check("Close to the question in words and meaning; read whether it answers", None),)
 
 
-class _Library:
+class Library:
     """The passages of all sources, read at most once in a run."""
 
     def __init__(self, context: Context) -> None:
@@ -50,7 +50,7 @@ class _Library:
 
 
 def survey(context: Context, gaps: Sequence[Chunk], sources: bool) -> Iterator[Opportunity]:
-    library = _Library(context) if sources and gaps else None
+    library = Library(context) if sources and gaps else None
     for gap in gaps:
         if answers := _stored_answers(context, gap):
             mark = signals.mark("answer", gap.text, *(answer.text for answer in answers))
@@ -74,7 +74,7 @@ def _from_memory(context: Context, gap: Chunk, answers: Sequence[Chunk]) -> Iter
     yield from _closing(context, gap, "A chunk", ways)
 
 
-def _from_sources(context: Context, gap: Chunk, library: _Library) -> Iterator[Proposal]:
+def _from_sources(context: Context, gap: Chunk, library: Library) -> Iterator[Proposal]:
     store = context.store
     quoted = {span for chunk in store.tree.premises(gap.id) for span in store.tree.spans(chunk.id)}
     found = {
@@ -99,7 +99,7 @@ def _answers(text: str, gap: Chunk) -> bool:
 
 
 def _closing(
-    context: Context, gap: Chunk, where: str, ways: dict[str, list[Edit]]
+    context: Context, gap: Chunk, where: str, ways: Mapping[str, Sequence[Edit]]
 ) -> Iterator[Proposal]:
     marks = {text: signals.mark("answer", gap.text, text) for text in ways}
     if fresh := [text for text in ways if not context.offered(marks[text])]:

@@ -7,9 +7,9 @@ import msgspec
 
 from workbench.errors import BadReply, ModelUnavailable
 from workbench.memory.proposals import Proposal
-from workbench.operators.claims import Claims
 from workbench.operators.context import Context
 from workbench.operators.operator import Opportunity
+from workbench.operators.removals import Removals
 from workbench.text import counted, digest
 
 _Outcome = Literal["queued", "repeat", "waits", "invalid"]
@@ -52,10 +52,10 @@ class Runner:
         context: Context,
         operator: str,
         budget: int | None = None,
-        claims: Claims | None = None,
+        removals: Removals | None = None,
     ) -> None:
         self.report = Report(operator, notes=context.notes)
-        self._context, self._budget, self._claims = context, budget, claims
+        self._context, self._budget, self._removals = context, budget, removals
         settings = context.models.settings
         # Other models may find something where these found nothing.
         self._judges = (settings.judge, settings.second_opinion, settings.embedder)
@@ -107,7 +107,7 @@ class Runner:
     def _offer(self, proposal: Proposal, mark: str, calls: tuple[int, ...]) -> _Outcome:
         if proposal.marks and all(self._context.offered(own) for own, _ in proposal.marks):
             return "repeat"
-        if self._claims and self._claims.clash_with(proposal):
+        if self._removals and self._removals.clash_with(proposal):
             return "waits"
         # A proposal with marks of its own may be one of many, so it cannot stand for the place.
         marks, calls = proposal.marks or ((mark, ""),), proposal.calls or calls
@@ -115,8 +115,8 @@ class Runner:
         if id is None:
             return "invalid"
         self.report.proposals.append(id)
-        if self._claims:
-            self._claims.add(proposal)
+        if self._removals:
+            self._removals.add(proposal)
         return "queued"
 
     def _mark(self, opportunity: Opportunity) -> str:

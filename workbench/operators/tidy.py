@@ -3,10 +3,10 @@
 from workbench.errors import ModelUnavailable
 from workbench.memory.records import Chunk, Concept, Conflict, Evidence
 from workbench.memory.store import Store
-from workbench.operators.claims import Claims
 from workbench.operators.context import Context
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.registry import OPERATORS, TIDY
+from workbench.operators.removals import Removals
 from workbench.operators.runner import Report, Runner
 from workbench.operators.signals import Changes
 
@@ -26,8 +26,8 @@ def tidy(context: Context, scope: Scope, budget: int) -> Report:
 class _Tidy:
     def __init__(self, context: Context, budget: int) -> None:
         self._context, self._store, self._budget = context, context.store, budget
-        self._claims = Claims(context.store)
-        self._runner = Runner(context, TIDY, budget, self._claims)
+        self._removals = Removals(context.store)
+        self._runner = Runner(context, TIDY, budget, self._removals)
         self._unfinished: set[str] = set()  # Operators that must look at these changes again.
 
     def run(self, scope: Scope) -> Report:
@@ -48,7 +48,7 @@ class _Tidy:
         changes = _changes(self._store, name) if scope.is_whole else Changes(*scope)
         if changes is None:
             return []
-        changes.leaving = frozenset(self._claims.leaving)
+        changes.leaving = frozenset(self._removals.leaving)
         operator, costly = OPERATORS[name], list[Opportunity]()
         self._context.task.progress(f"Tidy: {operator.title}")
         for done, opportunity in enumerate(operator.survey(self._context, changes)):

@@ -107,8 +107,7 @@ def derivation(
     checks: Sequence[Check],
     value: float,
 ) -> Proposal:
-    kind = builders.DERIVED_KINDS[operator]
-    chunk = Chunk(concept_id=home.id, text=text, kind=kind, origin="derived")
+    chunk = builders.derived(operator, home, text)
     edits = builders.derive(home, chunk, premises)
     return proposal(operator, reason, home, edits, checks, value, marks=marks_of([chunk]))
 
