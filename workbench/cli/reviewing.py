@@ -138,7 +138,7 @@ def _card_text(memory: Memory, card: Card) -> str:
             [f"  1) {old}", f"  2) {new}"] if proposal.is_conflict else [f"  ≈ {_marked(old, new)}"]
         )
     for line in card.lines:
-        rows += [f"  {line.label}  ({line.id})", f"    {_line_text(line)}"]
+        rows += [f"  {line.label}  ({line.id})", f"    {line_text(line)}"]
         rows += [f"      from: {premise}" for premise in line.premises]
     rows += dict.fromkeys(f"  {_MARKS[check.passed]} {check.text}" for check in card.checks)
     if len(proposal.options) > 1:
@@ -147,7 +147,7 @@ def _card_text(memory: Memory, card: Card) -> str:
     return "\n".join(rows + [f"  {note}" for note in (card.reach, card.problem) if note])
 
 
-def _line_text(line: Line) -> str:
+def line_text(line: Line) -> str:
     if line.before is None or line.after is None:
         return f"- {line.before}" if line.after is None else f"+ {line.after}"
     return f"~ {_marked(line.before, line.after)}"

@@ -1,10 +1,10 @@
-"""Checkpoints, diffs, reverts and the overview."""
+"""Checkpoints, diffs, reverts, the overview and the example."""
 
 import click
 
 from workbench.api import Memory
-from workbench.cli.common import Result, changed, command
-from workbench.cli.reviewing import _line_text as line_text
+from workbench.cli.common import TERMINAL, Result, changed, command
+from workbench.cli.reviewing import line_text as line_text
 
 
 @command()
@@ -60,8 +60,12 @@ def overview(memory: Memory) -> Result:
     names = ("sources", "concepts", "chunks", "relations", "open_conflicts", "gaps", "unsupported")
     rows = [f"{name.replace('_', ' ').capitalize()}: {getattr(figures, name):,}" for name in names]
     rows += [f"Words: {last.read:,} read, {last.kept:,} kept" for last in figures.words[-1:]]
-    rows += [
-        f"{row.operator}: {row.applied:,} applied, {row.rejected:,} rejected, {row.pending:,} pending"
-        for row in figures.acceptance
-    ]
+    rows += [f"{row.operator}: {row.summary}" for row in figures.acceptance]
     return Result(figures, "\n".join(rows))
+
+
+@command(create=True, writer=True)
+def example(memory: Memory) -> Result:
+    """Fill a new memory with an example that has a conflict to review."""
+    report = memory.load_example(task=TERMINAL)
+    return Result(report, f"{report.summary}\nNext: workbench review {memory.path}", report.problem)

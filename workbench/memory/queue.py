@@ -1,6 +1,6 @@
 """Stored proposals and the model calls behind them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -10,10 +10,12 @@ from workbench.memory.edits import Create, Delete, Delta, Update
 from workbench.memory.file import MemoryFile
 from workbench.memory.history import Decision, Status, now
 from workbench.memory.proposals import Line, Proposal
-from workbench.memory.records import Concept
+from workbench.memory.records import Concept, Premise, Record, Relation
 from workbench.memory.tables import as_json
+from workbench.text import canonical
 
 OPEN: tuple[Status, ...] = ("pending", "outdated")
+_HIERARCHY = "hierarchy"  # Watched by proposals that could close a cycle of parents or premises.
 
 
 class Entry(msgspec.Struct, frozen=True, array_like=True):
@@ -103,10 +105,7 @@ class Queue:
         """The undecided proposals that these deltas may have outdated, or made valid again."""
         if not self.count() and not self.count("outdated"):
             return []
-        touched = {delta.id for delta in deltas}
-        for delta in deltas:
-            for side in filter(None, (delta.before, delta.after)):
-                touched.update(map(_contents, side.references().values()))
+        touched = {watched for delta in deltas for watched in _touched(delta)}
         sql = """
             SELECT DISTINCT proposal_id FROM json_each(?) AS touched
             CROSS JOIN proposal_watches ON watched = touched.value
@@ -134,18 +133,44 @@ class Queue:
 def _watched(proposal: Proposal) -> set[str]:
     """All that the default option reads or writes, but for concepts that it only ensures."""
     watched: set[str] = set()
-    ensured: set[str] = set()
+    created: set[str] = set()
     for edit in proposal.options[0].edits:
         match edit:
             case Create(record=record):
-                watched.update(set(record.references().values()) - ensured)
-                ensured.update([record.id] if isinstance(record, Concept) else [])
+                targets = set(record.references().values())
+                watched.update(id for id in targets if id not in created or id[0] != Concept.PREFIX)
+                created.add(record.id)
+                if _is_an_edge(record) and getattr(record, record.OWNERS[0]) not in created:
+                    watched.add(_HIERARCHY)
             case Update():
-                targets = (value for name, value in edit.after.items() if name.endswith("_id"))
-                watched.update((edit.id, *filter(None, targets)))
+                new = (value for name, value in edit.after.items() if name.endswith("_id"))
+                watched.update((edit.id, *filter(None, new)))
+                watched.update([_HIERARCHY] if "parent_id" in edit.after else [])
+                watched.update([_name(edit.after["name"])] if "name" in edit.after else [])
             case Delete():
-                watched.update((edit.id, _contents(edit.id), edit.heir or edit.id))
+                watched.update((edit.id, _contents(edit.id)))
+                watched.update((edit.heir, _HIERARCHY) if edit.heir else ())
     return watched
+
+
+def _touched(delta: Delta) -> Iterator[str]:
+    yield delta.id
+    for side in filter(None, (delta.before, delta.after)):
+        yield from map(_contents, side.references().values())
+        if isinstance(side, Concept):
+            yield _name(side.name)
+    moved = delta.before and delta.after and "parent_id" in delta.changed_fields()
+    if moved or _is_an_edge(delta.before) or _is_an_edge(delta.after):
+        yield _HIERARCHY
+
+
+def _is_an_edge(record: Record | None) -> bool:
+    hierarchical = isinstance(record, Relation) and record.type == "hierarchical"
+    return hierarchical or isinstance(record, Premise)
+
+
+def _name(name: str) -> str:
+    return f"name {canonical(name)}"
 
 
 def _contents(id: str) -> str:
