@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -61,11 +62,11 @@ class Ingesting(Base):
 
         return resume(self._context(task), source_id, Manner(verbatim, depth, again))
 
-    def echoes(self, chunk_id: str, *, task: Task = UNWATCHED) -> list[Echo]:
+    def echoes(self, chunk_id: str, *, wait: bool = True, task: Task = UNWATCHED) -> list[Echo]:
         """The chunks that this one repeats or contradicts."""
         from workbench.operators.echoes import echoes
 
-        return echoes(self._context(task), chunk_id)
+        return echoes(replace(self._context(task), wait=wait), chunk_id)
 
     def source_wording(self, spans: Iterable[Span]) -> str:
         """The source's own words at these spans, without markup."""

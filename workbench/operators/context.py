@@ -37,6 +37,7 @@ class Context:
     hint: str = ""  # The person's wish for another try; it goes into every prompt.
     author: str = ""  # An agent's name, if one asked for this job.
     again: bool = False  # Another try, which should not repeat the first.
+    wait: bool = True  # For chunks that are not yet indexed.
     calls: list[int] = field(default_factory=list)  # The ids of this job's model calls.
     queued: list[int] = field(default_factory=list)  # The ids of its proposals.
     notes: list[str] = field(default_factory=list)
@@ -47,7 +48,7 @@ class Context:
 
     @property
     def index(self) -> VectorIndex:
-        return self.search.index(self.task)
+        return self.search.index(self.task, wait=self.wait)
 
     @cached_property
     def optional_index(self) -> VectorIndex | None:

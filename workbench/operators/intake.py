@@ -23,6 +23,8 @@ def store_document(store: Store, document: Document) -> Version:
     ]
     with store.file.writing():
         if known := store.sources.with_text(text):
+            if not store.sources.passages(known.id):  # It was imported, so never read.
+                store.sources.add(store.sources.of_version(known.id), known, text, passages)
             return known
         source = _known_source(store, document, passages) or Source(
             title=shorten(document.title, 300),

@@ -6,10 +6,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 
-from workbench.errors import BadReply, TooLong
+from workbench.errors import BadReply, InvalidInput, TooLong
 from workbench.formats.document import Sentence
 from workbench.memory.proposals import Proposal
-from workbench.memory.records import Version
+from workbench.memory.records import Source, Version
 from workbench.memory.sources import Passage, page_of
 from workbench.operators import extract
 from workbench.operators.batches import Batch, Depth, plan
@@ -149,6 +149,8 @@ class Reading:
     def _settle(self, concept_ids: list[str]) -> None:
         """Queue these cards, and note as read each passage of which nothing is held back."""
         with self._store.file.writing():
+            if not any(not s.removed for s in self._store.records.many(Source, [self._source.id])):
+                raise InvalidInput(f"{self._source.title} was removed while it was being read.")
             self._placement.release(concept_ids)
             cards = self._placement.held.values()
             held = [span.start for card in cards for c in card.claims for span in c.statement.spans]

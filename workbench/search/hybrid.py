@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from workbench.search.vector_index import VectorIndex
 
 _CANDIDATES = 50
+_SMALL_BACKLOG = 256
 _MAX_QUERY_WORDS = 64
 _UNRELATED_BELOW = 0.25  # cosine
 
@@ -34,17 +35,23 @@ class Search:
         self._store, self._models = store, models
         self._index: VectorIndex | None = None
 
-    def index(self, task: Task = UNWATCHED, *, complete: bool = True) -> VectorIndex:
-        """The vectors. Raises ModelUnavailable without an embedder."""
+    def index(self, task: Task = UNWATCHED, *, wait: bool = True) -> VectorIndex:
+        """The vectors; without `wait`, a large backlog is left out. May raise ModelUnavailable."""
         from workbench.search.vector_index import VectorIndex
 
         self._index = self._index or VectorIndex(self._store, self._models.embedder(task))
-        if complete:
+        if wait or self._index.missing() <= _SMALL_BACKLOG:
             self._index.complete(task)
         return self._index
 
     def find(
-        self, query: str, limit: int = 10, task: Task = UNWATCHED, *, meaning: bool = True
+        self,
+        query: str,
+        limit: int = 10,
+        task: Task = UNWATCHED,
+        *,
+        meaning: bool = True,
+        wait: bool = True,
     ) -> list[Hit]:
         """Without `meaning` it needs no model, so it answers at once."""
         query = query.encode(errors="replace").decode()
@@ -54,7 +61,7 @@ class Search:
         count = max(limit, _CANDIDATES)
         rankings = [self._store.keywords.match(Chunk, terms, count)]
         if meaning:
-            rankings.append(self._by_meaning(query, count, task))
+            rankings.append(self._by_meaning(query, count, task, wait))
         scores: Counter[str] = Counter()
         for ranking in rankings:
             scores.update({id: 1 / (60 + rank) for rank, (id, _) in enumerate(ranking)})
@@ -64,9 +71,11 @@ class Search:
         names = {concept.id: concept.name for concept in concepts}
         return [Hit(c.id, names[c.concept_id], c.text, scores[c.id]) for c in chunks]
 
-    def _by_meaning(self, query: str, count: int, task: Task) -> list[tuple[str, float]]:
+    def _by_meaning(
+        self, query: str, count: int, task: Task, wait: bool
+    ) -> list[tuple[str, float]]:
         try:
-            index = self.index(task)
+            index = self.index(task, wait=wait)
             nearest = index.nearest(index.embedder.embed([query], task)[0], count)
         except ModelUnavailable as error:
             task.note(f"Searched by keywords only. {error}")
