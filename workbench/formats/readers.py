@@ -1,9 +1,9 @@
 """Files and pasted text to documents."""
 
-import re
-import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from workbench.errors import InvalidInput
 from workbench.formats import files
@@ -12,10 +12,15 @@ from workbench.formats.exports import seal
 from workbench.formats.front_matter import front_matter, one, several, tags
 from workbench.formats.markup import plain
 from workbench.formats.prose import markdown_parts, paragraphs
+from workbench.formats.sources.paper import date_in
 from workbench.text import canonical, shorten
 
-TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown", ".qmd", ".rmd")
-SUFFIXES = TEXT_SUFFIXES
+_WEB = (".html", ".htm", ".xhtml")
+SUFFIXES = (".pdf", ".docx", *_WEB, ".md", ".markdown", ".qmd", ".rmd", ".txt", ".text")
+_NEED_CONVERTING = (".doc", ".odt", ".rtf", ".epub", ".pptx", ".xlsx", ".ipynb", ".ps")
+
+_EXPORT = "It is an export of a memory, not a source. Use import to load it or its edits."
+_NO_PROSE = "It holds no prose, only headings, code, links or boilerplate."
 
 
 def source_files(paths: Iterable[Path]) -> list[Path]:
@@ -31,39 +36,62 @@ def read_file(path: Path) -> Document:
     with files.naming(path):
         if path.is_dir():
             raise InvalidInput(f"the folder has no file to read ({', '.join(SUFFIXES)}).")
-        name = unicodedata.normalize("NFC", path.stem)
-        return _read(files.decoded(files.read_bytes(path)), "", name, str(path.resolve()))
+        document = _from_bytes(files.read_bytes(path), path.suffix.lower())
+    name, origin = (files.normalized(text) for text in (path.stem, str(path.resolve())))
+    return _finished(document, document.title or name, origin)
 
 
 def read_text(text: str, title: str = "", origin: str = "") -> Document:
     with files.naming(title or origin or "The text"):
-        return _read(text, title, "", origin)
+        document = _from_text(text)
+    opening = (shorten(plain(document.text[p.start : p.end])) for p in document.paragraphs)
+    return _finished(document, title or document.title or next(opening, "Pasted text"), origin)
 
 
-def _read(text: str, title: str, name: str, origin: str) -> Document:
+def _finished(document: Document, title: str, origin: str) -> Document:
+    note = "" if document.paragraphs else document.note or _NO_PROSE
+    return replace(document, title=shorten(title, 300) or "Untitled", origin=origin, note=note)
+
+
+def _from_bytes(data: bytes, suffix: str) -> Document:
+    """Each library is imported only when a file needs it."""
+    if not data:
+        raise InvalidInput("no text found.")
+    if suffix == ".pdf" or data.startswith(b"%PDF-"):
+        from workbench.formats.sources.pdf import read_pdf
+
+        return read_pdf(data)
+    if suffix == ".docx":
+        from workbench.formats.sources.word import read_docx
+
+        return read_docx(data)
+    if suffix in _WEB and seal.MARK.encode() not in data:
+        from workbench.formats.sources.web import read_html
+
+        return read_html(data)
+    if suffix in _NEED_CONVERTING:
+        raise InvalidInput(f"{suffix} files cannot be read. Save it as PDF, .docx or Markdown.")
+    return _from_text(files.decoded(data))
+
+
+def _from_text(text: str) -> Document:
     files.within(files.MAX_CHARACTERS, len(text), "characters")
     text = files.normalized(text)
     if not text.strip():
         raise InvalidInput("no text found.")
     if seal.is_export(text):
-        note = "It is an export of a memory, not a source. Use import to load it or its edits."
-        return Document(title=title or name or "Export", text=text, paragraphs=(), note=note)
+        return Document(title="", text=text, paragraphs=(), note=_EXPORT)
     fields, body = front_matter(text)
     parts = markdown_parts(text, body)
     prose = paragraphs(text, parts)
-    opening = canonical(plain(text[prose[0].start : prose[0].end])) if prose else "Pasted text"
-    first = next((p for p in parts if p.role == "heading"), None)
-    on_top = first and not (prose and prose[0].start < first.start)
-    heading = canonical(plain(text[first.start : first.end])) if first and on_top else ""
-    date = re.match(r"\d{4}(?:-(?:0[1-9]|1[0-2])(?:-[0-3]\d)?)?(?!\d)", one(fields, "date", "year"))
+    on_top = (p for p in parts if p.role == "heading" and (not prose or p.start < prose[0].start))
+    heading = next((canonical(plain(text[part.start : part.end])) for part in on_top), "")
     return Document(
-        title=title or one(fields, "title") or heading or name or shorten(opening),
+        title=one(fields, "title") or heading,
         text=text,
         paragraphs=prose,
-        origin=origin,
         authors=several(fields, "authors", "author", separator=r";| and "),
         citation=one(fields, "doi", "citekey"),
-        date=date[0] if date else "",
+        date=date_in(one(fields, "date", "year")),
         tags=tags(fields),
-        note="" if prose else "It holds no prose, only headings, code, links or boilerplate.",
     )

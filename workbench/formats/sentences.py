@@ -24,7 +24,8 @@ _NOT_A_STOP = re.compile(
     r"""\b(?:[Ee]qn?s?|[Ff]igs?|[Rr]efs?|Sect?|Suppl|Tab|Ch|Vol|Nos?|Nr|Abb|Gl|Kap|pp?|al)
         \.(?=\s[(\[]?[A-Z]?\d)
     | \b(?:approx|ca|cf|vs|viz|resp|incl|bzw|vgl|sog|ggf|inkl)\.
-    | \b(?:[Ii]m|[Aa]m|[Dd]e[mrs]|[Zz]u[mr]|[Vv]om)\s\d{1,2}\.""",
+    | \b(?:[Ii]m|[Aa]m|[Dd]e[mrs]|[Zz]u[mr]|[Vv]om)\s\d{1,2}\.
+    | \.(?=\s\([^()]{1,40}\)\.(?:\s|\Z))""",
     re.VERBOSE,
 )
 _BEFORE_LOWER_CASE = re.compile(r"[.!?](?=\s[a-zäöüé]+\b(?![-\d]))")

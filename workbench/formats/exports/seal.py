@@ -5,7 +5,8 @@ import re
 from workbench.text import digest
 
 _BLANK = "0" * 16
-COMMENT = f"<!-- workbench export {_BLANK} -->"
+MARK = "<!-- workbench export "
+COMMENT = f"{MARK}{_BLANK} -->"
 HEADER = f'{{"format":"memory-workbench","version":1,"checksum":"{_BLANK}"}}'
 
 _SEAL = re.compile(

@@ -1,0 +1,1 @@
+"""Readers for PDF, Word and HTML files."""
