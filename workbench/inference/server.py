@@ -47,7 +47,8 @@ class _Client(ollama.AsyncClient):
     """The typed methods cannot send `truncate` or `shift`, and they drop `remote_host`."""
 
     def __init__(self, host: str) -> None:
-        super().__init__(host, follow_redirects=False, trust_env=False)
+        one_shot = httpx.Limits(max_keepalive_connections=0)  # So there is nothing to close.
+        super().__init__(host, follow_redirects=False, trust_env=False, limits=one_shot)
         self._client.headers.pop("authorization", None)  # OLLAMA_API_KEY is for Ollama's cloud.
         self.url: httpx.URL = self._client.base_url
 
@@ -125,6 +126,7 @@ class Server:
 
     def stream(self, path: str, body: Json | None, task: Task) -> Iterator[Json]:
         """Leaving early drops the connection, which makes Ollama stop generating."""
+        task.check()
         parts: queue.SimpleQueue[Any] = queue.SimpleQueue()
         relay = asyncio.run_coroutine_threadsafe(self._client.relay(path, body, parts), _loop())
         try:

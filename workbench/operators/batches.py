@@ -22,6 +22,7 @@ class Batch(NamedTuple):
     sentences: tuple[Sentence, ...]
     passages: tuple[Passage, ...]
     share: float  # Of its words, to keep.
+    lead: tuple[Sentence, ...] = ()  # The sentences before it, which its pronouns may mean.
 
     @property
     def text(self) -> str:
@@ -53,10 +54,10 @@ def plan(
     for passage in passages if again else (p for p in passages if p.state != "read"):
         fresh = [s for s in sentences(text, passage.start, passage.end) if s.text not in seen]
         for part in _parts(fresh, max_tokens):
-            batch = Batch(part, (passage,), share)
+            batch = Batch(part, (passage,), share, batches[-1].sentences[-2:] if batches else ())
             if batches and _joins(batches[-1], batch, enough, max_tokens):
                 last = batches.pop()
-                batch = Batch(last.sentences + part, (*last.passages, passage), share)
+                batch = Batch(last.sentences + part, (*last.passages, passage), share, last.lead)
             batches.append(batch)
     return batches
 

@@ -1,7 +1,9 @@
 """A typed relation between a concept and another that its chunks name."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import product
 
 import msgspec
 
@@ -14,22 +16,18 @@ from workbench.memory.records import Chunk, Concept, Relation, RelationType
 from workbench.memory.store import Store
 from workbench.operators import checks
 from workbench.operators.context import Context
+from workbench.operators.names import occurrences
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.retrieve import Catalogue
 from workbench.text import canonical, digest
 
-# What the judge chooses from when there is no writer that can word a label well.
-_LABELS: dict[str, RelationType] = {
-    "is a kind of": "semantic",
-    "is part of": "semantic",
-    "uses": "procedural",
-    "increases": "causal",
-    "reduces": "causal",
-    "causes": "causal",
-    "depends on": "logical",
-    "differs from": "semantic",
-}
-_SURE = 0.8
+# A verb in the third person, perhaps negated or with a preposition; or "is a kind of" and the like.
+_VERB = re.compile(
+    r"(?:(?:is|are)(?: not)?(?: an?| the)?(?: \w+){1,3} (?:of|on|in|by|to|for|from|with)"
+    r"|(?:does not \w+|\w{2,}[^\Wsui]s)(?: on| to| from| with)?)(?= (?:the |an? )?$)"
+)
+_CAUSAL = re.compile(r"caus|increas|decreas|reduc|improv|lead|prevent|control|inhibit|induc|affect")
+_PROCEDURAL = re.compile(r"us|appl|comput|updat|follow|preced")
 _MOST_CITED = 3
 
 
@@ -54,7 +52,7 @@ def relate(
             relation = Relation(subject_id=subject.id, object_id=object.id, type=type, label=label)
             claim = f"{subject.name} {label} {object.name}."
             return relation, checks.supported(context, claim, texts, relation.id)
-    return _chosen_by_judge(context, home, other, texts)
+    return _read_off(home, other, texts)
 
 
 def are_related(store: Store, one: Concept, other: Concept) -> bool:
@@ -102,21 +100,29 @@ def _proposal(
     )
 
 
-def _chosen_by_judge(
-    context: Context, home: Concept, other: Concept, texts: Sequence[str]
-) -> tuple[Relation, Check]:
-    claims = [f"{home.name} {label} {other.name}." for label in _LABELS]
-    claims += [f"{other.name} {label} {home.name}." for label in _LABELS]
-    verdicts = context.weigh([(" ".join(texts), claim) for claim in claims])
-    scores = [verdict.entails if verdict else 0 for verdict in verdicts]
-    # Between names that share words the judge accepts nearly anything, so the reverse must fail.
-    margins = [score - scores[at - len(_LABELS)] for at, score in enumerate(scores)]
-    best = max(range(len(claims)), key=margins.__getitem__)
+def _read_off(home: Concept, other: Concept, texts: Sequence[str]) -> tuple[Relation, Check]:
+    """The chunk's own verb where it opens with "A verb B", and otherwise only that it names B."""
+    for text, (subject, object) in product(texts, ((home, other), (other, home))):
+        firsts, seconds = (
+            [
+                found
+                for name in (concept.name, *concept.aliases)
+                for found in occurrences(name, text)
+            ]
+            for concept in (subject, object)
+        )
+        for first, second in product(firsts, seconds):
+            between = re.match(rf"(?:The |An? )?{re.escape(first)} (.+? ){re.escape(second)}", text)
+            if between and (verb := _VERB.match(between[1])):
+                relation = Relation(
+                    subject_id=subject.id, object_id=object.id, type=_type(verb[0]), label=verb[0]
+                )
+                return relation, Check("In the words of its chunk", True, relation.id)
     relation = Relation(subject_id=home.id, object_id=other.id, label="refers to")
-    if margins[best] < _SURE:
-        return relation, Check(f"Its chunk names {other.name}", True, relation.id)
-    label = list(_LABELS)[best % len(_LABELS)]
-    if best >= len(_LABELS):
-        relation = relation.but(subject_id=other.id, object_id=home.id)
-    check = Check("Supported by its evidence", True, relation.id)
-    return relation.but(label=label, type=_LABELS[label]), check
+    return relation, Check(f"Its chunk names {other.name}", True, relation.id)
+
+
+def _type(verb: str) -> RelationType:
+    if _CAUSAL.search(verb):
+        return "causal"
+    return "procedural" if _PROCEDURAL.match(verb) else "semantic"

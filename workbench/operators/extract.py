@@ -84,7 +84,7 @@ def select(context: Context, batch: Batch, offered: Sequence[Sentence]) -> Extra
     kept = [sentence for number, sentence in enumerate(offered, 1) if number in reply.keep]
     extraction = Extraction(dropped=len(set(reply.keep)) - len(kept))
     for sentence in offered if kept and least == count else kept:
-        before = batch.sentences[: batch.sentences.index(sentence)]
+        before = batch.lead + batch.sentences[: batch.sentences.index(sentence)]
         text = resolved(context, sentence.text, [earlier.text for earlier in before])
         finding = quoted(sentence)
         if text != sentence.text:

@@ -52,27 +52,35 @@ class Filing:
     def _choose(self, finding: Finding, heading: str, text: str) -> Concept:
         start = finding.sentences[0].start
         around = self._text[max(0, start - _SURROUNDINGS) : start + _SURROUNDINGS]
+        mentions = self._catalogue.mentions(text)
         if name := names.tidied(finding.concept):
             if known := self._catalogue.named(name):
                 return known
             if self._trusting or self._earns_its_place(name, around):
-                return self._new(name, around, finding.description)
+                rival = None if self._trusting else self._rival(name, text, mentions)
+                return rival or self._new(name, around, finding.description)
         if (
             (name := names.tidied(heading))
             and heading != self._source.title
             and not _is_section(name)
         ):
             return self._catalogue.named(name) or self._new(name, around)
-        mentions = self._catalogue.mentions(text)
-        phrase = self._introduced(text, around) or self._key_phrase(text)
-        if phrase and (known := self._catalogue.named(phrase)):
-            return known
-        if phrase:
-            return self._new(phrase, around)
-        if mentions and (not self.subject or self.subject.id not in mentions):
-            return self._catalogue.get(mentions.most_common(1)[0][0])
+        phrase = self._key_phrase(text)
+        if finding.concept and not names.occurrences(phrase, finding.concept):
+            phrase = ""  # The writer saw another topic, so neither is to be trusted.
+        if name := self._introduced(text, around) or phrase:
+            return self._catalogue.named(name) or self._new(name, around)
+        for id, count in mentions.most_common(1):
+            if count > 2 or not self.subject or len(self._text) < _SHORT_SOURCE:
+                return self._catalogue.get(id)
         title = names.tidied(self._source.title.split(":")[0]) or shorten(self._source.title, 80)
         return self.subject or self._catalogue.named(title) or self._new(title, around)
+
+    def _rival(self, name: str, text: str, mentions: Counter[str]) -> Concept | None:
+        """A known concept, other than the subject, that the passage names more than the new one."""
+        needed = max(2, len(names.occurrences(name, text)))
+        rivals = (id for id, count in mentions.most_common() if count >= needed)
+        return next((c for c in map(self._catalogue.get, rivals) if c != self.subject), None)
 
     def _earns_its_place(self, name: str, around: str) -> bool:
         """A term that a longer source uses only in passing is no concept."""

@@ -93,7 +93,8 @@ class Placement:
                 self.neighbourhood.queued(card.claims, id)
 
     def _claim(self, finding: Finding, concept: Concept) -> Claim:
-        standing = "supported" if finding.check.passed else "unchecked"
+        quoted = finding.text == finding.sentences[0].text
+        standing = "supported" if quoted or finding.check.passed else "unchecked"
         chunk = Chunk(concept_id=concept.id, text=finding.text, kind=finding.kind, origin="source")
         statement = Statement(finding.text, concept.name, self._spans(finding.sentences))
         catalogue = self.neighbourhood.catalogue

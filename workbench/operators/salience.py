@@ -55,5 +55,5 @@ def is_aside(text: str) -> bool:
 
 def _form(text: str) -> float:
     size = len(text.split())
-    flaws = 0.4 * is_aside(text) + 0.2 * leans_on_context(text) + 0.15 * (not 7 <= size <= 40)
+    flaws = 0.4 * is_aside(text) + 0.2 * leans_on_context(text) + 0.15 * (not 9 <= size <= 40)
     return 0.25 * bool(_DEFINITION.search(text)) - flaws

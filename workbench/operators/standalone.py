@@ -13,6 +13,7 @@ _CONNECTIVE = re.compile(
     r"|Specifically|Consequently|Similarly|Indeed|Then|Next|First|Second|Here|As before"
     r"|As a result|In addition|In contrast|By contrast|For example|For instance), "
 )
+_FILLER = re.compile(r"(?<=\w)(?<!but)(?<!and) (?:therefore|thus|also|additionally)(?= \w)")
 _REFERENCE = re.compile(
     r"^(?:It(?! (?:is|was) \w+ (?:to|that)\b)|They|He|She|Its|Their)\b"
     r"|^The (?:approach|method|rule|technique|algorithm|latter|former)\b(?! of\b)"
@@ -36,7 +37,7 @@ def leans_on_context(text: str) -> bool:
 
 def without_connective(text: str) -> str:
     rest = _CONNECTIVE.sub("", text)
-    return rest if rest == text else _capitalised(rest)
+    return _FILLER.sub("", rest if rest == text else _capitalised(rest))
 
 
 def resolved(context: Context, text: str, before: Sequence[str]) -> str:
