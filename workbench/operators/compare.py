@@ -7,17 +7,17 @@ from collections.abc import Generator, Sequence
 from itertools import product
 from typing import Literal, NamedTuple
 
-from workbench.formats.sentences import sentences
 from workbench.inference.judge import Pair, Verdict
 from workbench.inference.language import is_english
 from workbench.operators.context import Context
-from workbench.operators.contrast import differ_in_a_figure, rivalry, with_subject_of
+from workbench.operators.contrast import Rivalry, plainly_clash, rivalry
+from workbench.operators.entailment import split
 from workbench.operators.likeness import (
     coverage,
     new_numbers,
     overlap,
     says_more,
-    swaps_names,
+    swapped_name,
     trades_places,
 )
 from workbench.text import canonical
@@ -30,7 +30,11 @@ Bearing = Literal["conflict", "same", "covered", "refines", "unchecked", "differ
 NEIGHBOURS = 3  # How many of a statement's nearest are worth comparing.
 _UNRELATED_BELOW = 0.2
 _NEAR = 0.7
+_CLOSE = 0.75
 _SURE = 0.5
+_BOTH_WAYS = 0.6
+_ONE_WAY = 0.9
+_CERTAIN = 0.97
 _MOST_SENTENCES = 12
 
 
@@ -43,6 +47,7 @@ class Candidate(NamedTuple):
 class Comparison(NamedTuple):
     bearing: Bearing
     confidence: float = 0
+    judged: bool = True  # False if there was a question that no judge could answer.
 
 
 # It yields pairs for the judge, one at a time, so that an answer can spare the next question.
@@ -87,19 +92,19 @@ def _inquire(candidate: Candidate, trusted: bool) -> Inquiry:
 
 def _conflict(candidate: Candidate, trusted: bool) -> Inquiry:
     old, new = _closest_sentences(candidate.old, candidate.new)
-    rivals = rivalry(old, new, candidate.cosine)
-    if trusted and candidate.cosine >= _NEAR:  # An Ollama model tells subjects apart by itself.
-        rivals = "yes"
-    if rivals == "no":
+    # An Ollama model tells subjects apart by itself.
+    rivals = (
+        Rivalry() if trusted and candidate.cosine >= _NEAR else rivalry(old, new, candidate.cosine)
+    )
+    if rivals is None:
         return None
     clash = yield from _clash(old, new)
-    if not clash and rivals == "yes" and not trusted and differ_in_a_figure(old, new):
-        return Comparison("conflict", _SURE)
-    if clash and rivals == "if the subjects agree":
-        reworded = with_subject_of(new, old)
-        if (yield old, reworded).entails < _SURE and (yield reworded, old).entails < _SURE:
-            return None
-    return clash
+    if not rivals.probe:
+        overlooked = not clash and not trusted and plainly_clash(old, new)
+        return Comparison("conflict", _SURE) if overlooked else clash
+    if not clash or (yield old, rivals.probe).entails < _SURE:
+        return None
+    return clash if (yield rivals.probe, old).entails >= _SURE else None
 
 
 def _clash(old: str, new: str) -> Inquiry:
@@ -112,16 +117,20 @@ def _clash(old: str, new: str) -> Inquiry:
 def _likeness(candidate: Candidate) -> Inquiry:
     old, new, cosine = candidate
     # The more words they share, the less the embedder has to show.
-    if cosine + 0.3 * max(coverage(old, new), coverage(new, old)) < 0.82:
+    if cosine + 0.3 * max(coverage(old, new), coverage(new, old)) < 0.8:
         return None
-    if trades_places(old, new) or swaps_names(old, new):
+    if trades_places(old, new) or swapped_name(old, new):
         return None
     covers, refines = says_more(old, new), says_more(new, old)
+    # Far apart, the judge also takes a cause for its effect, unless it is all but certain.
+    floor = _BOTH_WAYS if cosine >= _CLOSE else _CERTAIN
     there = 0 if new_numbers(old, new) else (yield old, new).entails
-    if there < _SURE and not refines:
+    if there < floor and not refines:
         return None
     back = 0 if new_numbers(new, old) else (yield new, old).entails
-    return _entailment(there if back >= _SURE or covers else 0, back)
+    found = _entailment(there, back, floor)
+    fits = found and {"covered": covers, "refines": refines}.get(found.bearing, True)
+    return found if fits else None
 
 
 def _without_wording(candidate: Candidate) -> Inquiry:
@@ -134,28 +143,24 @@ def _without_wording(candidate: Candidate) -> Inquiry:
     return _entailment((yield old, new).entails, (yield new, old).entails)
 
 
-def _entailment(there: float, back: float) -> Comparison | None:
-    if there >= _SURE:
-        return (
-            Comparison("same", min(there, back)) if back >= _SURE else Comparison("covered", there)
-        )
-    return Comparison("refines", back) if back >= _SURE else None
+def _entailment(there: float, back: float, floor: float = _BOTH_WAYS) -> Comparison | None:
+    if min(there, back) >= floor:
+        return Comparison("same", min(there, back))
+    if there >= max(floor, _ONE_WAY):
+        return Comparison("covered", there)
+    return Comparison("refines", back) if back >= max(floor, _ONE_WAY) else None
 
 
 def _by_looks(candidate: Candidate) -> Comparison:
     old, new, cosine = candidate
     alike = cosine >= _NEAR and overlap(old, new) >= 0.5
-    return Comparison("unchecked", cosine) if alike else DIFFERENT
+    return Comparison("unchecked" if alike else "different", cosine, judged=False)
 
 
 def _closest_sentences(old: str, new: str) -> Pair:
     """The judge is weak on passages, so of two it gets the likest sentences that differ."""
-    parts = [
-        [s.text for s in sentences(text, 0, len(text))] if ". " in text else []
-        for text in (old, new)
-    ]
-    olds, news = (
-        part[:_MOST_SENTENCES] or [text] for part, text in zip(parts, (old, new), strict=True)
-    )
+    if ". " not in old and ". " not in new:
+        return old, new
+    olds, news = split(old)[:_MOST_SENTENCES], split(new)[:_MOST_SENTENCES]
     pairs = [pair for pair in product(olds, news) if pair[0] not in news and pair[1] not in olds]
     return max(pairs, key=lambda pair: overlap(*pair), default=(old, new))

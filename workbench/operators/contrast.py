@@ -3,152 +3,156 @@
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import takewhile
-from typing import Literal
+from typing import NamedTuple
 
-from workbench.operators.wording import COPULAS, PREPOSITIONS, Reading, Word, read, vocabulary
-
-# "if the subjects agree": the subjects are worded differently, and only the judge can tell.
-Rivalry = Literal["yes", "no", "if the subjects agree"]
-Hunk = tuple[Sequence[Word], Sequence[Word], int]  # Old words, new words, and where the old start.
+from workbench.operators import lexicon
+from workbench.operators.wording import Reading, Word, keys_of, read, sentence
 
 # The more the wording shows, the less the embedder has to.
+_REWORDED_FROM = 0.4
 _OPPOSED_FROM = 0.65
+_SHARING_FROM = 0.7
 _UNCUED_FROM = 0.75
+_ADDITIVE_FROM = 0.9
 _SHORT = 4  # content words
-_CHANGE = vocabulary("switch move migrate change now instead anymore quit stop left become became")
 _ACTIONS = ("ion", "al", "ment", "ing")
-_SETTINGS = frozenset("in on at for under during among when if with after".split())
 
 
-def rivalry(old: str, new: str, cosine: float) -> Rivalry:
-    """Whether both speak of the same property of the same subject, so that they could clash."""
+class Rivalry(NamedTuple):
+    """Two sentences speak of the same property of the same subject.
+
+    Where their words leave that open, `probe` is the old one with the new one's subject or verb.
+    They are rivals only if that changes nothing in its meaning, which the judge can tell.
+    """
+
+    probe: str = ""
+
+
+def rivalry(old: str, new: str, cosine: float) -> Rivalry | None:
     a, b = read(old), read(new)
-    only_a, only_b = b.lacks(a.words), a.lacks(b.words)
     subject_a, subject_b = b.lacks(a.subject), a.lacks(b.subject)
-    if not subject_a and not subject_b:
-        return "yes" if _same_property(a, b, cosine) else "no"
-    if (only_a, only_b) == (subject_a, subject_b) and a.negations == b.negations:
-        # One thing said of two subjects clashes only if they are opposites, or it fits just one.
-        flipped = _opposed(subject_a, subject_b) or (_is_measure(a, b) and _is_measure(b, a))
-        return "yes" if flipped or _is_unique(a) or _is_unique(b) else "no"
-    if _opposed(subject_a, subject_b) or cosine < _OPPOSED_FROM:
-        return "no"
     apart = subject_a + subject_b
-    if len(apart) > _SHORT or _has_name(apart) or not _same_property(a, b, cosine):
-        return "no"
-    narrowed = not (subject_a and subject_b) and _names_subject(a, b) and _names_subject(b, a)
-    return "yes" if narrowed else "if the subjects agree"
+    if not apart:
+        return _same_property(a, b, cosine)
+    if not b.lacks(a.predicate) and not a.lacks(b.predicate) and a.negations == b.negations:
+        # One thing said of two subjects clashes only if they are opposites, or it fits just one.
+        flipped = _is_measure(a, b) and _is_measure(b, a)
+        return Rivalry() if flipped or _is_unique(a) or _is_unique(b) else None
+    if cosine < _OPPOSED_FROM or len(apart) > _SHORT or _has_value(apart):
+        return None
+    if _opposed(subject_a, subject_b) or _same_property(a, b, cosine) != Rivalry():
+        return None
+    if subject_a and subject_b:
+        conditional = all(side.subject[0].text in lexicon.OPENERS for side in (a, b))
+        return None if conditional else Rivalry(sentence(b.subject + a.predicate))
+    narrower, wider = (a, b) if subject_a else (b, a)
+    return None if keys_of(narrower.subject).isdisjoint(wider.keys) else Rivalry()
 
 
-def with_subject_of(other: str, text: str) -> str:
-    return " ".join(word.text for word in read(other).subject + read(text).predicate) + "."
-
-
-def differ_in_a_figure(old: str, new: str) -> bool:
-    """The same sentence but for one number. The judge overlooks 0.5 against 0.05."""
+def plainly_clash(old: str, new: str) -> bool:
+    """One sentence twice, but for a number or a "not". The judge overlooks 0.5 against 0.05."""
     a, b = read(old), read(new)
     only_a, only_b = b.lacks(a.words), a.lacks(b.words)
-    single = len(only_a) == len(only_b) == 1 and a.negations == b.negations
-    return single and only_a[0].is_number and only_b[0].is_number and not _is_hedged(a, b)
+    if a.negations != b.negations:
+        in_order = [[word.key for word in side.words if word.is_content] for side in (a, b)]
+        return in_order[0] == in_order[1] and a.negations + b.negations == 1
+    exact = all(word.key not in lexicon.BOUNDS for word in a.words + b.words)
+    return exact and len(only_a) == len(only_b) == 1 and only_a[0].is_number and only_b[0].is_number
 
 
-def _same_property(a: Reading, b: Reading, cosine: float) -> bool:
-    only_a, only_b = b.lacks(a.words), a.lacks(b.words)
-    if _settings_differ(a, b):
-        return False
+def _same_property(a: Reading, b: Reading, cosine: float) -> Rivalry | None:
+    only_a, only_b = b.lacks(a.predicate), a.lacks(b.predicate)
     if min(len(only_a), len(only_b)) > max(_SHORT, len(a.keys & b.keys)):
-        return False  # Long remarks on one topic are near to the embedder, whatever they say.
-    if cosine >= _UNCUED_FROM:
-        return True
+        return None  # Long remarks on one topic are near to the embedder, whatever they say.
     opposed = a.negations != b.negations or _opposed(only_a, only_b)
-    if opposed and (cosine >= _OPPOSED_FROM or not only_a or not only_b):
-        return True
-    return _gives_another_value(a, b) or _tells_of_a_change(only_a, only_b)
+    opposed &= cosine >= _OPPOSED_FROM or not only_a or not only_b
+    cued = opposed or _fills_one_frame(a, b) or _tells_of_a_change(only_a, only_b)
+    if not cued and (probe := _in_other_frame(a, b)):
+        return Rivalry(probe) if cosine >= _REWORDED_FROM else None
+    likely = cued or cosine >= _uncued_floor(a, b)
+    return Rivalry() if likely and not _settings_differ(a, b) else None
 
 
-def _gives_another_value(a: Reading, b: Reading) -> bool:
-    """Whether one frame, such as "is married to", is filled in two ways."""
-    shared = list(
-        takewhile(lambda pair: pair[0].key == pair[1].key, zip(a.words, b.words, strict=False))
-    )
-    values = [[w for w in side.words[len(shared) :] if w.is_content] for side in (a, b)]
-    if not all(values) or len(shared) <= min(a.verb, b.verb):
-        return (
-            bool(a.numbers - b.numbers and b.numbers - a.numbers) and len(a.keys ^ b.keys) <= _SHORT
-        )
+def _uncued_floor(a: Reading, b: Reading) -> float:
+    if a.numbers - b.numbers and b.numbers - a.numbers:
+        return _OPPOSED_FROM
+    verbs = {word.key for word in a.predicate[:1] + b.predicate[:1]}
+    if verbs <= lexicon.ADDITIVE:
+        return _ADDITIVE_FROM
+    return _SHARING_FROM if keys_of(a.predicate) & b.keys else _UNCUED_FROM
+
+
+def _fills_one_frame(a: Reading, b: Reading) -> bool:
+    """Whether one frame, such as "is married to", is given two values."""
+    pairs = zip(a.predicate, b.predicate, strict=False)
+    frame = [word.text for word, _ in takewhile(lambda pair: pair[0].key == pair[1].key, pairs)]
+    rests = [side.predicate[len(frame) :] for side in (a, b)]
+    values = [[word for word in rest if word.is_content] for rest in rests]
+    if not frame or not all(values):
+        return False
     if all(value[0].is_name for value in values) or all(value[0].is_number for value in values):
         return True
-    # After a bare verb ("uses momentum") there is room for many things.
-    frame = {word.text for word, _ in shared[min(a.verb, b.verb) :]}
-    if not frame.isdisjoint(PREPOSITIONS):
+    if not lexicon.PREPOSITIONS.isdisjoint(frame):
         return max(map(len, values)) <= _SHORT
-    return not frame.isdisjoint(COPULAS) and all(
-        len(value) <= 2 and len(side.words) - len(shared) <= 3 and not value[-1].is_name
-        for side, value in zip((a, b), values, strict=True)
-    )
+    # After a bare verb ("uses momentum") there is room for many things.
+    brief = all(len(rest) <= 3 and not rest[-1].is_name for rest in rests)
+    return brief and not lexicon.COPULAS.isdisjoint(frame)
+
+
+def _in_other_frame(a: Reading, b: Reading) -> str:
+    """For "lives in Oslo" and "resides in Rome", "resides in Oslo"."""
+    (frame_a, value_a), (frame_b, value_b) = _split_off_value(a), _split_off_value(b)
+    if b.lacks(value_a) and a.lacks(value_b) and b.lacks(frame_a) and a.lacks(frame_b):
+        return sentence(b.subject + frame_b + value_a)
+    return ""
+
+
+def _split_off_value(a: Reading) -> tuple[tuple[Word, ...], tuple[Word, ...]]:
+    """The predicate before and from its first name or number, if that ends the sentence."""
+    start = next((i for i, word in enumerate(a.predicate) if word.is_value), len(a.predicate))
+    ends = all(word.is_value or not word.is_content for word in a.predicate[start:])
+    return (a.predicate[:start], a.predicate[start:]) if ends else (a.predicate, ())
 
 
 def _tells_of_a_change(only_a: list[Word], only_b: list[Word]) -> bool:
-    changed = any(word.key in _CHANGE for word in only_a + only_b)
-    alike = _has_name(only_a) == _has_name(only_b)
+    changed = any(word.key in lexicon.CHANGE for word in only_a + only_b)
+    alike = _has_value(only_a) == _has_value(only_b)
     return changed and alike and max(len(only_a), len(only_b)) <= _SHORT
 
 
 def _settings_differ(a: Reading, b: Reading) -> bool:
     """Whether they differ in an outcome, and again in where or when it holds."""
-    hunks = [hunk for hunk in _hunks(a, b) if b.lacks(tuple(hunk[0])) and a.lacks(tuple(hunk[1]))]
-    for old, new, start in hunks[1:]:
-        lead = [word.text for word in a.words[:start] if word.text not in ("a", "an", "the")]
-        opens = {old[0].text, new[0].text} <= _SETTINGS
-        if opens or lead[-1:] and lead[-1] in _SETTINGS:
-            return True
-    return False
-
-
-def _hunks(a: Reading, b: Reading) -> list[Hunk]:
-    matcher = SequenceMatcher(None, *([word.key for word in side.words] for side in (a, b)))
-    steps = matcher.get_opcodes()
-    return [(a.words[i:j], b.words[k:m], i) for tag, i, j, k, m in steps if tag != "equal"]
-
-
-def _keys(words: Sequence[Word]) -> set[str]:
-    return {word.key for word in words if word.is_content}
-
-
-def _has_name(words: list[Word]) -> bool:
-    return any(word.is_name or word.is_number for word in words)
-
-
-def _opposed(some: list[Word], others: list[Word]) -> bool:
-    return any(word.opposes(other) for word in some for other in others)
+    old, new = ([w for w in side.predicate if w.text not in lexicon.ARTICLES] for side in (a, b))
+    steps = SequenceMatcher(None, [w.key for w in old], [w.key for w in new]).get_opcodes()
+    changes = [(i, k) for _, i, j, k, m in steps if b.lacks(old[i:j]) and a.lacks(new[k:m])]
+    return any(
+        old[i - 1].text in lexicon.SETTINGS or {old[i].text, new[k].text} <= lexicon.SETTINGS
+        for i, k in changes[1:]
+    )
 
 
 def _is_measure(a: Reading, b: Reading) -> bool:
     """Whether its subject differs only as in "10% of" or "lack of", and not as in "type 2"."""
-    for index, word in enumerate(a.subject):
-        if b.lacks((word,)) and not word.direction:
-            is_label = word.is_name or (
-                index and a.words[index - 1].is_content and not a.words[index - 1].direction
-            )
-            opens_phrase = not index or (index == 1 and a.words[0].text == "the")
-            before_of = [after.text for after in a.subject[index + 1 : index + 2]] == ["of"]
-            is_action = opens_phrase and before_of and word.text.endswith(_ACTIONS)
-            if is_label or not (word.is_number or is_action):
+    words = [word for word in a.subject if word.text not in lexicon.ARTICLES]
+    for index, word in enumerate(words):
+        if b.lacks([word]) and not word.direction and not _opposed([word], b.subject):
+            is_label = index and words[index - 1].is_content and not words[index - 1].direction
+            before_of = [after.text for after in words[index + 1 : index + 2]] == ["of"]
+            is_action = not index and before_of and word.text.endswith(_ACTIONS)
+            if word.is_name or is_label or not (word.is_number or is_action):
                 return False
     return True
-
-
-def _names_subject(a: Reading, b: Reading) -> bool:
-    """Whether `b` mentions the subject of `a` at all."""
-    return not _keys(a.subject) or not _keys(a.subject).isdisjoint(b.keys)
 
 
 def _is_unique(a: Reading) -> bool:
     """Only one thing "is the" capital, author or largest."""
     opening = [word.text for word in a.predicate[:2]]
-    return len(opening) == 2 and opening[0] in COPULAS and opening[1] == "the"
+    return len(opening) == 2 and opening[0] in lexicon.COPULAS and opening[1] == "the"
 
 
-def _is_hedged(a: Reading, b: Reading) -> bool:
-    bounds = vocabulary("than least most about around roughly approximately nearly over under")
-    return any(word.key in bounds for word in a.words + b.words)
+def _has_value(words: Sequence[Word]) -> bool:
+    return any(word.is_value for word in words)
+
+
+def _opposed(some: Sequence[Word], others: Sequence[Word]) -> bool:
+    return any(word.opposes(other) for word in some for other in others)

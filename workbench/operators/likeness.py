@@ -1,9 +1,10 @@
 """Whether one sentence could follow from another, going by their wording alone."""
 
 from difflib import get_close_matches
-from itertools import combinations
+from itertools import combinations, pairwise
 
-from workbench.operators.wording import COPULAS, Reading, Word, read
+from workbench.operators.lexicon import AMOUNTS, ARTICLES, COPULAS, LIMITS
+from workbench.operators.wording import Reading, Word, read
 from workbench.search.words import words
 
 _JOINS = frozenset((",", "and", "or"))
@@ -28,17 +29,26 @@ def says_more(longer: str, shorter: str) -> bool:
 
 
 def new_numbers(premise: str, claim: str) -> list[str]:
-    """A number in words may put "twice" or "both" another way, so it counts only against another."""
+    """None counts where one of them may just put it in words, as "a fifth" does with 20%."""
     a, b = read(premise), read(claim)
+    if any(word.text in AMOUNTS for word in b.lacks(a.words)):
+        return []
     new = [word.text for word in a.lacks(b.words) if word.is_number]
     return [text for text in new if not text.isalpha() or a.numbers - b.numbers]
 
 
-def swaps_names(some: str, other: str) -> bool:
-    """Whether each has a name that is not even spelt like one of the other's."""
-    a, b = read(some), read(other)
+def swapped_name(premise: str, claim: str) -> str:
+    """A name in `claim` for which `premise` has another, not even spelt alike."""
+    a, b = read(premise), read(claim)
     only_a, only_b = b.lacks(a.words), a.lacks(b.words)
-    return _has_own_name(only_a, only_b) and _has_own_name(only_b, only_a)
+    return _own_name(only_a, only_b) and _own_name(only_b, only_a)
+
+
+def foreign_detail(premise: str, claim: str) -> str:
+    """A number, a bound on one, or a name that the judge may not miss in `premise`."""
+    bounds = _bounds(read(claim)).keys() - _bounds(read(premise)).keys()
+    details = (*(_bounds(read(claim))[key] for key in sorted(bounds)), *new_numbers(premise, claim))
+    return details[0] if details else swapped_name(premise, claim)
 
 
 def trades_places(some: str, other: str) -> bool:
@@ -61,11 +71,21 @@ def trades_places(some: str, other: str) -> bool:
     return False
 
 
-def _has_own_name(some: list[Word], others: list[Word]) -> bool:
+def _own_name(some: list[Word], others: list[Word]) -> str:
     spellings = [word.text for word in others if word.text.isalpha()]
-    names = (word.text for word in some if word.is_name)
-    return any(not get_close_matches(name, spellings, cutoff=0.8) for name in names)
+    names = (word for word in some if word.is_name)
+    return next((n.written for n in names if not get_close_matches(n.text, spellings, 1, 0.8)), "")
+
+
+def _bounds(reading: Reading) -> dict[tuple[int, str], str]:
+    """Phrases such as "more than 5", by their direction and number."""
+    plain = [word for word in reading.words if word.text != "than"]
+    return {
+        (word.direction, after.key): f"{word.written} … {after.written}"
+        for word, after in pairwise(plain)
+        if after.is_number and word.text in LIMITS
+    }
 
 
 def _bare(reading: Reading) -> list[Word]:
-    return [word for word in reading.words if word.text not in ("a", "an", "the")]
+    return [word for word in reading.words if word.text not in ARTICLES]

@@ -1,0 +1,129 @@
+"""Compares stored chunks with their nearest, and remembers the results in the memory's memos."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from workbench.inference.network import Floats
+from workbench.memory.records import Chunk
+from workbench.operators.compare import NEIGHBOURS, Candidate, Comparison, compare
+from workbench.operators.context import Context
+from workbench.operators.operator import Scope
+from workbench.text import digest
+
+_ROUND = 10_000  # Chunks whose pairs are ranked together. More would delay the first result.
+_SCAN = 256
+_BATCH = 64
+_SPARE = 2  # Nearest beyond NEIGHBOURS, for the chunk itself and for a gap or an analogy.
+
+
+class Finding(NamedTuple):
+    old: Chunk
+    new: Chunk
+    cosine: float
+    comparison: Comparison
+
+
+class _Near(NamedTuple):
+    id: str
+    text_digest: str
+    cosine: float
+
+
+def findings(context: Context, scope: Scope) -> Iterator[Finding]:
+    """Every pair of neighbours that is not just different, the nearest first."""
+    chunks = [chunk for chunk in scope.chunks(context.store) if chunk.is_claim]
+    seen: set[tuple[Chunk, Chunk]] = set()
+    for start in range(0, len(chunks), _ROUND):
+        near = _near_pairs(context, chunks[start : start + _ROUND])
+        pairs = sorted(near.keys() - seen, key=lambda p: (-near[p], p[0].text, p[1].text))
+        seen.update(pairs)
+        for at in range(0, len(pairs), _BATCH):
+            context.task.progress("Comparing chunks", at, len(pairs))
+            batch = pairs[at : at + _BATCH]
+            candidates = [Candidate(old.text, new.text, near[old, new]) for old, new in batch]
+            for pair, comparison in zip(batch, _compared(context, candidates), strict=True):
+                if comparison.bearing != "different":
+                    yield Finding(*pair, near[pair], comparison)
+
+
+def _compared(context: Context, candidates: list[Candidate]) -> list[Comparison]:
+    settings, memos = context.models.settings, context.store.memos
+    judges = (settings.judge, settings.second_opinion, settings.embedder)
+    keys = {c: f"compared {digest(c.old, c.new, *judges)}" for c in candidates}
+    known = memos.many(keys.values())
+    found = {
+        c: msgspec.json.decode(known[key], type=Comparison)
+        for c, key in keys.items()
+        if key in known
+    }
+    fresh = [candidate for candidate in keys if candidate not in found]
+    found.update(zip(fresh, compare(context, fresh), strict=True))
+    # A judge that is missing today may be there tomorrow.
+    memos.put({keys[c]: _json(found[c]) for c in fresh if found[c].judged})
+    return [found[candidate] for candidate in candidates]
+
+
+def _near_pairs(context: Context, chunks: list[Chunk]) -> dict[tuple[Chunk, Chunk], float]:
+    """A chunk's neighbours are sought again only if one changed: a newcomer seeks its own."""
+    store, embedder = context.store, context.models.settings.embedder
+    keys = {chunk: f"nearest {digest(chunk.id, chunk.text, embedder)}" for chunk in chunks}
+    known = store.memos.many(keys.values())
+    nearest = {c: msgspec.json.decode(known.get(keys[c], "[]"), type=list[_Near]) for c in chunks}
+    others = _claims(context, [near.id for hits in nearest.values() for near in hits])
+    stale = [
+        chunk
+        for chunk, hits in nearest.items()
+        if not hits
+        or not all(h.id in others and digest(others[h.id].text) == h.text_digest for h in hits)
+    ]
+    for chunk, hits in _search(context, stale, others):
+        nearest[chunk] = hits
+    store.memos.put({keys[chunk]: _json(nearest[chunk]) for chunk in stale})
+    pairs = {}
+    for chunk, hits in nearest.items():
+        for near in hits:
+            old, new = sorted((chunk, others[near.id]), key=lambda c: (c.position or 0, c.id))
+            pairs[old, new] = near.cosine
+    return pairs
+
+
+def _search(
+    context: Context, chunks: list[Chunk], others: dict[str, Chunk]
+) -> Iterator[tuple[Chunk, list[_Near]]]:
+    """Adds the chunks that it finds to `others`."""
+    if not chunks:
+        return
+    index = context.index
+    ids, vectors = index.vectors()
+    for start in range(0, len(chunks), _SCAN):
+        context.task.progress("Finding neighbours", start, len(chunks))
+        batch = chunks[start : start + _SCAN]
+        queries = index.embed([chunk.text for chunk in batch], context.task)
+        rows = _best(queries @ vectors.T, NEIGHBOURS + _SPARE)
+        others |= _claims(context, [ids[row] for hits in rows for row, _ in hits])
+        for chunk, hits in zip(batch, rows, strict=True):
+            found = ((others.get(ids[row]), cosine) for row, cosine in hits if ids[row] != chunk.id)
+            near = [_Near(c.id, digest(c.text), round(cosine, 4)) for c, cosine in found if c]
+            yield chunk, near[:NEIGHBOURS]
+
+
+def _best(cosines: Floats, count: int) -> list[tuple[tuple[int, float], ...]]:
+    """Each line's highest columns with their values. A few passes beat a partial sort."""
+    lines, passes = np.arange(len(cosines)), []
+    for _ in range(min(count, cosines.shape[1])):
+        columns = cosines.argmax(axis=1)
+        passes.append(zip(columns.tolist(), cosines[lines, columns].tolist(), strict=True))
+        cosines[lines, columns] = -np.inf
+    return list(zip(*passes, strict=True)) or [()] * len(cosines)
+
+
+def _claims(context: Context, ids: Sequence[str]) -> dict[str, Chunk]:
+    chunks = context.store.records.many(Chunk, set(ids))
+    return {chunk.id: chunk for chunk in chunks if chunk.is_claim}
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
