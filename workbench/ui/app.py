@@ -36,7 +36,7 @@ def first_window(path: Path | None, *, background: bool = True) -> Window:
         return Window(chosen and workbench.open(chosen, create=bool(path)), background=background)
     except WorkbenchError as error:
         window = Window(None, background=background)
-        window.show_error(error)
+        window.refuse(chosen or Path(), error)
         return window
 
 

@@ -27,6 +27,7 @@ class Job:
         self.started: float | None = None
         self.cancelled = False
         self.finished = False
+        self.gives_way = False
         self.on_done: Callable[[Any], object] | None = None
         self.on_failed: Callable[[Exception], object] | None = None
         self.on_event: Callable[[Event], object] | None = None
@@ -48,6 +49,11 @@ class Job:
     def listen(self, on_event: Callable[[Event], object]) -> Self:
         """Get its progress, notes and streamed text. Without this, the window shows its notes."""
         self.on_event = on_event
+        return self
+
+    def yielding(self) -> Self:
+        """Background work: any job that is submitted to its lane after it cancels it."""
+        self.gives_way = True
         return self
 
     def cancel(self) -> None:
@@ -80,6 +86,8 @@ class Jobs(QObject):
             thread = threading.Thread(target=self._serve, args=(waiting,), name=lane, daemon=True)
             self._lanes[lane] = thread, waiting
             thread.start()
+        for earlier, its_lane in self.unfinished.items():
+            earlier.cancelled |= earlier.gives_way and its_lane == lane
         self.unfinished[job] = lane
         self._delivery.emit(self.changed.emit)
         self._lanes[lane][1].put(job)

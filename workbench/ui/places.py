@@ -1,5 +1,6 @@
 """The places that the window can show, and moving between them."""
 
+import importlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -38,6 +39,12 @@ class Place:
     hide_when_zero: bool = False
 
 
+def lazily(name: str, window: QWidget) -> Callable[[], View]:
+    """For `Place.build`: imports "module.Class" from `views` and gives it the window."""
+    module, kind = name.split(".")
+    return lambda: getattr(importlib.import_module(f"workbench.ui.views.{module}"), kind)(window)
+
+
 class Location(NamedTuple):
     place: str
     target: Any = None
@@ -60,6 +67,11 @@ class Navigator(QStackedWidget):
             self._views[name] = self.places[name].build()
             self.addWidget(self._views[name])
         return self._views[name]
+
+    def request(self, place: str, method: Any, *arguments: object) -> Any:
+        """Call a method of a place's view, if that is the one on show."""
+        shown = place == self.location.place
+        return getattr(self._views[place], method)(*arguments) if shown else None
 
     def go(self, location: Location, *, replace: bool = False) -> None:
         if self.location.place and location != self.location and not replace:
@@ -91,7 +103,7 @@ class Navigator(QStackedWidget):
         view = self.view(location.place)
         self.location = location
         self.setCurrentWidget(view)
-        self.moved.emit()
         if location.place in self._missed:
             view.refresh(self._missed.pop(location.place))
+        self.moved.emit()
         view.display(location.target)

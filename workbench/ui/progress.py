@@ -2,7 +2,7 @@
 
 import time
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from workbench.text import shorten
@@ -13,6 +13,8 @@ _DELAY_MS = 400
 
 
 class Progress(QWidget):
+    appeared = Signal()
+
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
         self._jobs = jobs
@@ -29,6 +31,7 @@ class Progress(QWidget):
         )  # A step, with its first time and count.
         self._delay = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._delay.timeout.connect(self.show)
+        self._delay.timeout.connect(self.appeared)
         jobs.changed.connect(self._update)
 
     def titled_jobs(self) -> list[Job]:

@@ -11,6 +11,7 @@ from workbench.errors import StorageError
 from workbench.memory.browsing import Browsing
 from workbench.memory.edits import Edit
 from workbench.memory.records import Record
+from workbench.ui.drafts import Drafts
 from workbench.ui.jobs import Job, Jobs
 from workbench.ui.worker import Request, Worker
 
@@ -57,6 +58,7 @@ class Session(QObject):
         super().__init__(jobs)
         self.memory, self.store = memory, memory.store
         self.browsing = Browsing(self.store.file)
+        self.drafts = Drafts(self.store.memos, jobs)
         self._jobs = jobs
         self._workers = {lane: Worker(memory.path) for lane in ("long", "quick") if processes}
         self._pulse, self._cursor = self.store.file.pulse(), self.store.history.cursor()

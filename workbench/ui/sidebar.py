@@ -39,7 +39,8 @@ class Sidebar(QFrame):
         self.places.setItemDelegate(_PlacePainter(self.places))
         self.places.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.places.itemSelectionChanged.connect(self._visit)
-        self.places.itemClicked.connect(self._visit)
+        self.places.itemClicked.connect(self._enter)
+        self.places.itemActivated.connect(self._enter)
         top = row(self.back, self.forward, 2, self.search, spacing=0)
         self.body = column(top, self.places, margin=8, spacing=6)
         self.setLayout(self.body)
@@ -73,6 +74,11 @@ class Sidebar(QFrame):
         for item in self.places.selectedItems():
             if self._navigator.location != (item.data(_NAME), None):
                 self.visited.emit(item.data(_NAME))
+
+    def _enter(self) -> None:
+        self._visit()
+        if view := self._navigator.currentWidget():
+            view.setFocus()
 
     def _follow(self) -> None:
         self.back.setEnabled(bool(self._navigator.behind))

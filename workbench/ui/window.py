@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QMainWindow, QMessageBox, QWidget
 
 import workbench
 from workbench.api import Memory
-from workbench.errors import Cancelled, WorkbenchError
+from workbench.errors import Cancelled, StorageError, WorkbenchError
 from workbench.paths import config_folder
 from workbench.settings import Settings
 from workbench.ui import features, theme
@@ -68,7 +68,8 @@ class Window(QMainWindow):
         self._lay_out()
         self._connect()
         self._install_features()
-        self.go(self._first_place())
+        if self.has_memory or "welcome" in self.navigator.places:
+            self.go(self._first_place())
         self.all_open.append(self)
 
     @property
@@ -109,6 +110,13 @@ class Window(QMainWindow):
         self.registry.update()
         self.selection_changed.emit()
 
+    def offer_context_menu(self, widget: QWidget) -> None:
+        """Give a list the context menu of the selection."""
+        widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        widget.customContextMenuRequested.connect(
+            lambda point: self.registry.context_menu(widget).popup(widget.mapToGlobal(point))
+        )
+
     def toast(self, text: str, *steps: Step, lasting: bool = False) -> Toast:
         """A brief message with optional buttons: `toast("Exported.", ("Show", reveal))`."""
         return self.toasts.add(text, *steps, lasting=lasting)
@@ -140,9 +148,16 @@ class Window(QMainWindow):
         try:
             memory = workbench.open(path, create=create)
         except WorkbenchError as error:
-            self.show_error(error)
+            self.refuse(path, error)
             return None
         return self.replace(memory)
+
+    def refuse(self, path: Path, error: WorkbenchError) -> None:
+        """Say why a memory cannot be opened."""
+        from workbench.ui.features.upkeep import show_backups
+
+        steps = [("Backups…", lambda: show_backups(self, path))]
+        self.show_error(error, *(steps if isinstance(error, StorageError) else ()))
 
     def replace(self, memory: Memory | None) -> "Window":
         self.state.setValue("geometry", self.saveGeometry())
@@ -162,6 +177,8 @@ class Window(QMainWindow):
                 focused.clearFocus()  # Fields save when they lose the focus.
             self.navigator.leave()
             self.closing.emit()
+            if self._session:
+                self._session.drafts.save()
             self.state.setValue("geometry", self.saveGeometry())
             self.state.sync()
             self.registry.blockSignals(True)
@@ -216,9 +233,8 @@ class Window(QMainWindow):
         self.add_action(Action(name, place.title, visit, "Go", place.shortcut, needs_memory=needs))
 
     def _first_place(self) -> str:
-        if not self.has_memory or self.session.browsing.is_empty():
-            return "welcome" if "welcome" in self.navigator.places else "blank"
-        return "review" if "review" in self.navigator.places else "blank"
+        empty = not self.has_memory or self.session.browsing.is_empty()
+        return "welcome" if empty and "welcome" in self.navigator.places else "review"
 
     def _location_of(self, id: str) -> Location | None:
         """A record without a place of its own is shown by way of its owner."""

@@ -3,9 +3,9 @@
 from typing import Any
 from urllib.parse import unquote
 
-from PySide6.QtCore import QUrl, Signal, SignalInstance
+from PySide6.QtCore import Qt, QUrl, Signal, SignalInstance
 from PySide6.QtGui import QDesktopServices, QImage, QTextDocument
-from PySide6.QtWidgets import QTextBrowser
+from PySide6.QtWidgets import QLabel, QTextBrowser
 
 
 class Document(QTextDocument):
@@ -18,6 +18,24 @@ def follow(href: str, linked: SignalInstance) -> None:
         linked.emit(unquote(href[3:]))
     elif href.startswith(("http://", "https://")):
         QDesktopServices.openUrl(QUrl(href))
+
+
+class RichLabel(QLabel):
+    """A line or two with links. It hides while it has nothing to say."""
+
+    linked = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__(wordWrap=True, textFormat=Qt.TextFormat.RichText)
+        flags = Qt.TextInteractionFlag
+        self.setTextInteractionFlags(flags.LinksAccessibleByMouse | flags.LinksAccessibleByKeyboard)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMinimumWidth(60)
+        self.linkActivated.connect(lambda href: follow(href, self.linked))
+
+    def show_html(self, html: str) -> None:
+        self.setText(html)
+        self.setVisible(bool(html))
 
 
 class RichText(QTextBrowser):

@@ -3,7 +3,15 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QItemSelectionModel, QPoint, QSize, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QPoint,
+    QSize,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
@@ -30,6 +38,7 @@ class RowModel(QAbstractListModel):
         self.keys: list[Any] = []
         self.rendered: dict[Any, Document] = {}
         self.is_heading: Callable[[Any], bool] = lambda key: False
+        self.row_flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
         self._render = render
 
     def rowCount(self, parent: Index = TOP) -> int:
@@ -43,7 +52,7 @@ class RowModel(QAbstractListModel):
     def flags(self, index: Index) -> Qt.ItemFlag:
         if not index.isValid() or self.is_heading(self.keys[index.row()]):
             return Qt.ItemFlag.NoItemFlags
-        return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        return self.row_flags
 
     def document(self, row: int) -> Document:
         key = self.keys[row]
@@ -85,7 +94,7 @@ class RichList(QTableView):
         self.verticalScrollBar().valueChanged.connect(self.measure)
         self.selectionModel().selectionChanged.connect(self.selected)
         self.doubleClicked.connect(lambda index: self.chosen.emit(self.keys[index.row()]))
-        self.tallest: dict[Any, int] = {}  # Heights that are set from outside, for an editor.
+        self.heights: dict[Any, int] = {}  # Heights that are set from outside, for an editor.
 
     @property
     def keys(self) -> list[Any]:
@@ -134,6 +143,16 @@ class RichList(QTableView):
                 self.scrollTo(index)
                 self.measure()
 
+    def select_all(self, keys: Sequence[Any]) -> None:
+        """Select just these, without scrolling."""
+        if self.selected_keys() != keys:
+            wanted, selection = set(keys), QItemSelection()
+            for row in (row for row, key in enumerate(self.keys) if key in wanted):
+                selection.select(self.rows.index(row), self.rows.index(row))
+            self.selectionModel().select(
+                selection, QItemSelectionModel.SelectionFlag.ClearAndSelect
+            )
+
     def text(self) -> str:
         """All rows as plain text."""
         return "\n".join(self.rows.document(row).toPlainText() for row in range(len(self.keys)))
@@ -142,7 +161,7 @@ class RichList(QTableView):
         row = max(self.rowAt(0), 0)
         while row < len(self.keys) and self.rowViewportPosition(row) < self.viewport().height():
             height = int(self.laid_out(row).size().height()) + 2 * _PADDING.y()
-            self.setRowHeight(row, self.tallest.get(self.keys[row], height))
+            self.setRowHeight(row, self.heights.get(self.keys[row], height))
             row += 1
 
     def laid_out(self, row: int) -> Document:

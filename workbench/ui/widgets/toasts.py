@@ -63,6 +63,10 @@ class Toasts(QObject):
             toast.deleteLater()
             self._arrange()
 
+    def clear(self) -> None:
+        for toast in list(self.shown):
+            self.remove(toast)
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self._arrange()
