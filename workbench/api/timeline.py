@@ -1,4 +1,4 @@
-"""Checkpoints, reverts and the overview."""
+"""Checkpoints, reverts, the overview, the graph and the example."""
 
 from __future__ import annotations
 
@@ -9,9 +9,12 @@ from workbench.memory import timeline
 from workbench.memory.history import Change
 from workbench.memory.proposals import Line
 from workbench.memory.timeline import Checkpoint, Point
+from workbench.task import UNWATCHED, Task
 
 if TYPE_CHECKING:
+    from workbench.memory.neighbourhood import Neighbourhood
     from workbench.memory.overview import Overview
+    from workbench.operators.outcome import Report
 
 
 class Timeline(Base):
@@ -28,11 +31,9 @@ class Timeline(Base):
     def forget_checkpoint(self, name: str) -> None:
         timeline.forget_checkpoint(self.store, name)
 
-    def diff(self, start: Point, end: Point | None = None) -> list[Line]:
-        """The net difference between two points, or from one to the present."""
-        with self.store.file.reading():
-            ids = (timeline.locate(self.store, point) for point in (start, end))
-            return self.store.describe(self.store.history.between(*ids))
+    def diff(self, start: Point, end: Point | None = None, limit: int | None = None) -> list[Line]:
+        """The net difference from a point to another or the present, in `limit` records at most."""
+        return timeline.diff(self.store, start, end, limit)
 
     def revert(self, change_id: int) -> Change:
         """Take back one change alone. Raises Outdated if later ones depend on it."""
@@ -46,3 +47,15 @@ class Timeline(Base):
         from workbench.memory.overview import overview
 
         return overview(self.store)
+
+    def neighbourhood(self, concept: str | None = None, depth: int = 1) -> Neighbourhood:
+        """A map of what surrounds a concept, or else the one with the most relations."""
+        from workbench.memory.neighbourhood import neighbourhood
+
+        return neighbourhood(self.store, concept, depth)
+
+    def load_example(self, *, task: Task = UNWATCHED) -> Report:
+        """Fill an empty memory with the example, and queue proposals from its second text."""
+        from workbench.operators import example
+
+        return example.load(self._context(task))

@@ -61,8 +61,7 @@ class Backup(NamedTuple):
 class Backups:
     def __init__(self, memory: Path) -> None:
         self._memory = memory.expanduser().resolve()
-        home = os.environ.get("WORKBENCH_CONFIG") or platformdirs.user_data_dir(APP_NAME)
-        root = Path(os.environ.get("WORKBENCH_BACKUPS") or Path(home, "backups")).absolute()
+        root = Path(os.environ.get("WORKBENCH_BACKUPS") or data_folder() / "backups").absolute()
         self.folder = root / f"{self._memory.stem[:40]}-{digest(self._memory)}"
         self._attempt = self.folder / "last-attempt"
 
@@ -133,6 +132,10 @@ class Backups:
             self._attempt.touch()
         except OSError as error:
             raise StorageError(f"No backup can go to {self.folder}: {error.strerror}.") from error
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get("WORKBENCH_CONFIG") or platformdirs.user_data_dir(APP_NAME))
 
 
 def save_copy(file: MemoryFile, path: Path, overwrite: bool) -> Path:

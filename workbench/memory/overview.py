@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from workbench.memory.records import Chunk, Concept, Conflict, Relation
+from workbench.memory.records import Chunk, Concept, Conflict, Relation, Statement
 from workbench.memory.store import Store
 
 _PLOTTED_CHANGES = 300
@@ -21,6 +21,10 @@ class Acceptance(msgspec.Struct, frozen=True):
         """The share applied, of those decided."""
         decided = self.applied + self.rejected
         return self.applied / decided if decided else None
+
+    @property
+    def summary(self) -> str:
+        return f"{self.applied:,} applied, {self.rejected:,} rejected, {self.pending:,} pending"
 
 
 class Sample(NamedTuple):
@@ -50,7 +54,7 @@ def overview(store: Store) -> Overview:
             concepts=store.records.count(Concept),
             chunks=store.records.count(Chunk),
             relations=store.records.count(Relation),
-            open_conflicts=_open_conflicts(store),
+            open_conflicts=len(open_conflicts(store)),
             gaps=len(store.tree.open_gap_ids()),
             unsupported=len(store.tree.doubted_ids()),
             acceptance=[Acceptance(*row) for row in store.file.rows(sql)],
@@ -58,10 +62,20 @@ def overview(store: Store) -> Overview:
         )
 
 
-def _open_conflicts(store: Store) -> int:
-    pairs = [(c.first, c.second) for c in store.records.where(Conflict, status="open")]
+def open_conflicts(store: Store) -> list[tuple[Statement, Statement]]:
+    """Each pair once, whether it is stored, waits in the queue, or both."""
+
+    def current(statement: Statement, chunk_id: str | None) -> Statement:
+        chunk = store.records.find(chunk_id or "")
+        return store.tree.statement(chunk) if isinstance(chunk, Chunk) else statement
+
     queued = (store.queue.get(id).pair for id in store.queue.ids(is_conflict=True))
-    return len({frozenset(side.text for side in pair) for pair in (*pairs, *queued) if pair})
+    stored = (
+        (current(conflict.first, conflict.first_id), current(conflict.second, conflict.second_id))
+        for conflict in store.records.where(Conflict, status="open")
+    )
+    pairs = {frozenset(side.text for side in pair): pair for pair in (*queued, *stored) if pair}
+    return list(pairs.values())
 
 
 def _words(store: Store) -> list[Sample]:

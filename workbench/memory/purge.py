@@ -135,7 +135,12 @@ class _Purge:
             calls += [id] if self._redactor.is_quoted_in(msgspec.json.decode(body)) else []
         self._delete("calls", "id", calls)
         memos = self._file.rows("SELECT key, value FROM memos WHERE key != 'embedder'")
-        quoting = [key for key, value in memos if self._redactor.is_quoted_in([key, value])]
+        own = (self._source.id, *self._versions)
+        quoting = [
+            key
+            for key, value in memos
+            if self._redactor.is_quoted_in([key, value]) or any(id in key for id in own)
+        ]
         self._delete("memos", "key", quoting)
 
     def _rewrite_proposals(self) -> None:

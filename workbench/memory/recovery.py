@@ -12,6 +12,10 @@ from workbench.memory.file import is_in_use
 from workbench.memory.store import Store
 
 
+class InUse(StorageError):
+    """The file cannot be replaced while a program has it open."""
+
+
 def restore(path: Path, backup: Backup) -> str:
     """Returns what was done, in words. Nothing that the file held is lost either way.
 
@@ -41,7 +45,7 @@ def _point_in_history(store: Store, backup: Backup) -> int | None:
 
 def _replace(path: Path, backup: Backup) -> str:
     if path.exists() and is_in_use(path):
-        raise StorageError(f"{path} has to be replaced. Close every program that has it open.")
+        raise InUse(f"{path} has to be replaced. Close every program that has it open.")
     if backup.rows("PRAGMA integrity_check") != [("ok",)]:
         raise StorageError(f"The backup {backup.path} is damaged. Try an older one.")
     draft = path.with_name(f".{path.name}.partial")

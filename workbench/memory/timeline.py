@@ -9,7 +9,8 @@ from workbench.errors import InvalidInput, Outdated
 from workbench.memory import undo
 from workbench.memory.edits import Delta
 from workbench.memory.history import Change, Decision, now
-from workbench.memory.records import Concept
+from workbench.memory.proposals import Line
+from workbench.memory.records import AnyRecord, Concept
 from workbench.memory.rules import cleaned
 from workbench.memory.store import Store
 from workbench.text import canonical, shorten
@@ -17,6 +18,7 @@ from workbench.text import canonical, shorten
 Point = int | str  # The state after a change (0 is the start), or a checkpoint's name.
 
 _NAMED_AT_MOST = 3
+_RECORD = msgspec.json.Decoder(AnyRecord)
 
 
 class Checkpoint(NamedTuple):
@@ -62,6 +64,32 @@ def locate(store: Store, point: Point | None) -> int:
     if id is None:
         raise _no_checkpoint(point)
     return id
+
+
+def diff(store: Store, start: Point, end: Point | None, limit: int | None) -> list[Line]:
+    with store.file.reading():
+        ends = locate(store, start), locate(store, end)
+        if limit is None:
+            return store.describe(store.history.between(*ends))
+        # Finding the first few in SQL spares decoding all of a large import.
+        sql = """
+            SELECT first.before, last.after FROM (
+                SELECT min(rowid) AS oldest, max(rowid) AS newest FROM deltas
+                WHERE change_id > ? AND change_id <= ? GROUP BY record_id ORDER BY oldest)
+            CROSS JOIN deltas AS first ON first.rowid = oldest
+            CROSS JOIN deltas AS last ON last.rowid = newest
+            WHERE first.before IS NOT last.after ORDER BY oldest LIMIT ?"""
+        deltas = []
+        for sides in store.file.rows(sql, *sorted(ends), limit):
+            before, after = (side and _RECORD.decode(side) for side in sides)
+            delta = Delta((before or after).id, before, after)
+            deltas.append(delta.reversed() if ends[0] > ends[1] else delta)
+        return store.describe(deltas)
+
+
+def records_touched(store: Store, start: int, end: int) -> int:
+    sql = "SELECT count(DISTINCT record_id) FROM deltas WHERE change_id > ? AND change_id <= ?"
+    return int(store.file.value(sql, *sorted((start, end))))
 
 
 def restore(store: Store, point: Point, label: str = "") -> Change | None:
