@@ -11,9 +11,9 @@ from workbench.inference.embedder import unit
 from workbench.inference.prompts import numbered
 from workbench.memory.proposals import Check, Proposal
 from workbench.memory.records import Concept
-from workbench.memory.tree import folded
 from workbench.operators import builders, signals, writing
 from workbench.operators.context import Context
+from workbench.operators.names import name_key
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.signals import Topic
 
@@ -63,7 +63,7 @@ def _propose(context: Context, group: Sequence[Topic]) -> Iterator[Proposal]:
     listed = numbered(f"{c.name}: {p.text}" for c, p in zip(children, premises, strict=True))
     reply = context.ask("abstract", writing.shown(premises) | {"concepts": listed}, Parent)
     name = writing.as_name(context, reply.name)
-    if any(folded(name) in map(folded, (child.name, *child.aliases)) for child in children):
+    if any(name_key(name) in map(name_key, (child.name, *child.aliases)) for child in children):
         return
     parent, edits = builders.abstract(context.store, name, children)
     if all(child.parent_id == parent.id for child in children):

@@ -94,12 +94,11 @@ def _propose(context: Context, one: Topic, other: Topic, shown: Parallels) -> It
     premises = [*shown[0], *shown[1]]
     narrow = {"roles": {"maxItems": 3}}
     reply = context.ask("analogy", writing.shown(premises) | values, Roles, narrow=narrow)
+    own, others = set(stems(f"{first.name} {left}")), set(stems(f"{second.name} {right}"))
     roles = dict.fromkeys(
         f"{canonical(role.first)} ↔ {canonical(role.second)}"
         for role in reply.roles
-        if _occurs(role.first, f"{first.name} {left}")
-        and _occurs(role.second, f"{second.name} {right}")
-        and stems(role.first) != stems(role.second)
+        if _belongs(role.first, own, others) and _belongs(role.second, others, own)
     )
     if len(roles) > 1:
         text = f"{first.name} ~ {second.name}: {'; '.join(roles)}"
@@ -112,6 +111,7 @@ def _propose(context: Context, one: Topic, other: Topic, shown: Parallels) -> It
         yield writing.proposal("analogy", reason, first, edits, checks, _VALUE)
 
 
-def _occurs(role: str, text: str) -> bool:
+def _belongs(role: str, own: set[str], others: set[str]) -> bool:
+    """Its words are those of its own concept, and not also those of the other."""
     words = set(stems(role))
-    return bool(words) and words <= set(stems(text))
+    return writing.is_wording(role) and words <= own and not words <= others

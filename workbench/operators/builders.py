@@ -13,7 +13,7 @@ from workbench.text import shorten
 _DERIVED_KINDS: dict[str, Kind] = {"generalize": "principle", "specialize": "rule", "infer": "fact"}
 
 
-def merge(kept: Concept, others: Sequence[Concept]) -> list[Edit]:
+def merge(store: Store, kept: Concept, others: Sequence[Concept]) -> list[Edit]:
     """All that the others hold passes to `kept`, and their names become its aliases."""
     everyone = list({concept.id: concept for concept in (kept, *others)}.values())
     if len(everyone) < 2:
@@ -24,8 +24,10 @@ def merge(kept: Concept, others: Sequence[Concept]) -> list[Edit]:
         "tags": tuple(dict.fromkeys(tag for c in everyone for tag in c.tags)),
         "description": " ".join(dict.fromkeys(c.description for c in everyone if c.description)),
     }
-    seen = [expect(other, *fields) for other in everyone[1:]]
-    return [*seen, *(delete(other, heir=kept) for other in everyone[1:]), update(kept, **fields)]
+    edits = [expect(other, *fields) for other in everyone[1:]]
+    if above := [ancestor for ancestor in store.tree.ancestors(kept) if ancestor in everyone]:
+        edits.append(update(kept, parent_id=above[-1].parent_id))  # Or it would contain itself.
+    return [*edits, *(delete(other, heir=kept) for other in everyone[1:]), update(kept, **fields)]
 
 
 def split(store: Store, concept: Concept, parts: Mapping[str, Sequence[Chunk]]) -> list[Edit]:
@@ -50,6 +52,7 @@ def compress(chunks: Sequence[Chunk], text: str) -> list[Edit]:
     """The longest chunk is reworded, and takes over the evidence of the others."""
     if len(chunks) < 2:
         raise InvalidInput("Compressing takes at least two chunks.")
+    require_claims(chunks)
     kept = max(chunks, key=lambda chunk: len(chunk.text))
     return [*(delete(c, heir=kept) for c in chunks if c.id != kept.id), update(kept, text=text)]
 

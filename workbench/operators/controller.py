@@ -13,7 +13,7 @@ from workbench.memory.store import Store
 from workbench.operators.context import Context
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.registry import OPERATORS, TIDY, TIDY_BUDGET, operator_named
-from workbench.operators.removals import mentioned
+from workbench.operators.removals import Removals, mentioned
 from workbench.operators.runner import Report, Runner
 
 Again = Callable[[Context, Proposal], Report]
@@ -39,7 +39,8 @@ def propose(context: Context, name: str, scope: Scope, budget: int | None) -> Re
     if name == "retrieve":
         return _retrieve(context, scope)
     operator = operator_named(name)
-    return Runner(context, name, budget).run(operator.title, operator.survey(context, scope))
+    runner = Runner(context, name, budget, Removals(context.store, operator=name))
+    return runner.run(operator.title, operator.survey(context, scope))
 
 
 def retry(context: Context, proposal_id: int, others: Mapping[str, Again]) -> Report:

@@ -15,7 +15,9 @@ from workbench.operators.signals import Topic
 _SHOWN = 4
 _MOST = 2
 _ON_TOPIC = 0.3
-_ASKED_BEFORE = 0.85
+_ASKED_BEFORE = 0.8
+_ANSWERED = 0.75  # The share of a question's words that one chunk has.
+_FOR_A_MECHANISM = ("How ", "Why ")  # Asked in the very words of a chunk, these are still open.
 _VALUE = 0.25
 
 
@@ -47,7 +49,8 @@ def _propose(context: Context, topic: Topic, shown: Sequence[Chunk]) -> Iterator
     for question in reply.questions[:_MOST]:
         text = writing.in_language(context, question, shown)
         gap = Chunk(concept_id=concept.id, text=text, kind="gap", origin="derived")
-        if text.endswith(("?", "？", "؟")) and _is_open(context, topic, gap, gaps):
+        asks = writing.is_wording(text) and text.endswith(("?", "？", "؟"))
+        if asks and _is_open(context, topic, gap, gaps):
             gaps.append(gap)
     if gaps:
         edits = [edit for gap in gaps for edit in builders.derive(concept, gap, shown)]
@@ -64,9 +67,10 @@ def _is_open(context: Context, topic: Topic, gap: Chunk, earlier: Sequence[Chunk
     near = context.store.records.many(Chunk, cosines)
     repeats = [cosines[c.id] for c in near if c.kind == "gap"] + [float(vector @ v) for v in asked]
     words = set(signals.stems(gap.text))
+    echoed = max((len(words & set(signals.stems(c.text))) for c in near if c.is_claim), default=0)
     return (
         float(vector @ topic.centre) >= _ON_TOPIC
         and max(repeats, default=0) < _ASKED_BEFORE
-        and not any(words <= set(signals.stems(chunk.text)) for chunk in near)
+        and (gap.text.startswith(_FOR_A_MECHANISM) or echoed < _ANSWERED * len(words))
         and not any(context.offered(mark) for mark, _ in writing.marks_of([gap]))
     )

@@ -23,7 +23,7 @@ class Hand:
 
     def merge(self, kept: str, *others: str) -> Change | None:
         heir = self._concept(kept)
-        edits = builders.merge(heir, [self._concept(other) for other in others])
+        edits = builders.merge(self._store, heir, [self._concept(other) for other in others])
         return self._commit(f"Merge into {shorten(heir.name)}", edits)
 
     def split(self, concept: str, parts: Mapping[str, Sequence[str]]) -> Change | None:

@@ -11,20 +11,19 @@ import numpy as np
 from workbench.memory.proposals import Check, Option, Proposal
 from workbench.memory.records import Concept
 from workbench.memory.store import Store
-from workbench.memory.tree import folded
 from workbench.operators import builders, signals
 from workbench.operators.context import Context
+from workbench.operators.names import name_key, stems
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.redundancy import Near, Redundancy, redundancies
 from workbench.operators.signals import Topic
+from workbench.search.words import content_words
 from workbench.text import counted
 
 _SAME_SUBJECT = 0.75  # The cosine of two centres from which their chunks are compared.
 _RELATED = 0.3  # Below this, an abbreviation stands for something else.
 _SIMILAR_NAMES = 0.6
 _MOST_COMPARED = 30
-_WORD = re.compile(r"[^\W_]+|[^\w\s\-‐‑–()'’.]")
-_FILLERS = {"the", "of", "and", "for", "in"}
 _LABEL = re.compile(r".|[ivx]+|.*\d.*")  # A symbol, a letter, a numeral or a number.
 
 
@@ -56,7 +55,7 @@ def _propose(context: Context, kept: Topic, gone: Topic, mark: str) -> Iterator[
     folding = [edit for fold in folds for edit in builders.prune([fold.spare], fold.cover)]
     checks = (Check(reason, True), *(fold.check for fold in folds))
     options = tuple(
-        Option(f"Keep the name {a.name}", (*folding, *builders.merge(a, [b])), checks)
+        Option(f"Keep the name {a.name}", (*folding, *builders.merge(store, a, [b])), checks)
         for a, b in ((one, other), (other, one))
     )
     yield Proposal(
@@ -135,26 +134,15 @@ def _precedence(topic: Topic) -> tuple[int, int, str]:
     return -len(topic.chunks), -len(topic.concept.name), topic.concept.name
 
 
-def _words(name: str) -> list[str]:
-    return [word for word in _WORD.findall(folded(name)) if word not in _FILLERS]
-
-
 def _labels(name: str) -> list[str]:
     """What tells variants apart, however alike they are otherwise: L1 is not L2."""
-    return [word for word in _words(name) if _LABEL.fullmatch(word)]
+    return [word for word in stems(name) if _LABEL.fullmatch(word) and word not in "()'’."]
 
 
 def _spellings(concept: Concept) -> set[str]:
-    """Its names, apart from letter case, spaces, hyphens, plurals and -ise for -ize."""
-    names = (concept.name, *concept.aliases)
-    return {"".join(map(_plain, _words(name))) or name for name in names}
-
-
-def _plain(word: str) -> str:
-    singular = re.sub(r"(?<=\w{3})(ies|(?<![su])s)$", lambda end: "y" * (end[0] == "ies"), word)
-    return re.sub(r"(?<=\w{3})is(?=ation|e|ing)", "iz", singular)
+    return {name_key(name) for name in (concept.name, *concept.aliases)} - {""}
 
 
 def _initials(concept: Concept) -> set[str]:
-    names = (_words(name) for name in (concept.name, *concept.aliases))
+    names = (content_words(name) for name in (concept.name, *concept.aliases))
     return {"".join(word[0] for word in words) for words in names if len(words) > 1}

@@ -1,8 +1,9 @@
 """Removal of chunks that are redundant, obsolete or without support. It needs no writer."""
 
 import datetime
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
 from workbench.memory.edits import expect
 from workbench.memory.proposals import Check, Proposal
@@ -11,35 +12,34 @@ from workbench.operators import builders, signals, writing
 from workbench.operators.compare import NEIGHBOURS
 from workbench.operators.context import Context
 from workbench.operators.operator import Opportunity, Scope
-from workbench.operators.redundancy import NEAR, Near, redundancies
+from workbench.operators.redundancy import NEAR, Near, redundancies, worth
+from workbench.operators.sweep import findings
 from workbench.text import shorten
+
+_RANKED = 100
 
 
 def survey(context: Context, scope: Scope) -> Iterator[Opportunity]:
-    chunks = [chunk for chunk in scope.chunks(context.store) if chunk.is_claim]
-    for pair in _near_pairs(context, chunks):
+    for pair in _alike(context, scope):
         facts = (f"{c.id} {c.text} {c.locked} {c.standing == 'disputed'}" for c in pair[:2])
         yield Opportunity(
             signals.mark("prune", *facts), pair.cosine, partial(_duplicate, context, pair), 0
         )
-    for chunk in chunks:
-        if not chunk.locked and (reason := _fault(chunk, scope)):
+    for chunk in scope.chunks(context.store):
+        if chunk.is_claim and not chunk.locked and (reason := _fault(chunk, scope)):
             mark = signals.mark("prune", chunk.id, chunk.text, reason)
             yield Opportunity(mark, 0.2, partial(_faulty, context, chunk, reason), 0)
 
 
-def _near_pairs(context: Context, chunks: Sequence[Chunk]) -> Iterator[Near]:
-    ids, vectors = context.index.vectors()
-    own_ids, queries = context.index.vectors([chunk.id for chunk in chunks])
-    seen = set()
-    for id, hits in zip(own_ids, signals.nearest(queries, vectors, NEIGHBOURS + 1), strict=True):
-        context.task.check()
-        for row, cosine in hits:
-            if cosine >= NEAR and ids[row] != id and (ids[row], id) not in seen:
-                seen.add((id, ids[row]))
-                pair = context.store.records.many(Chunk, (id, ids[row]))
-                if len(pair) == 2 and pair[1].is_claim:
-                    yield Near(pair[0], pair[1], cosine)
+def _alike(context: Context, scope: Scope) -> Iterator[Near]:
+    """The best covers first, so that all copies of a statement pass to the same one."""
+    found = findings(context, scope)
+    pairs = (Near(*f[:3]) for f in found if f.comparison.bearing != "conflict" and f.cosine >= NEAR)
+    while batch := list(islice(pairs, _RANKED)):
+        rank = {chunk: worth(context.store, chunk) for pair in batch for chunk in pair[:2]}
+        yield from sorted(
+            batch, key=lambda pair: max(map(rank.__getitem__, pair[:2])), reverse=True
+        )
 
 
 def _duplicate(context: Context, pair: Near) -> Iterator[Proposal]:

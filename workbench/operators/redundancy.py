@@ -10,7 +10,7 @@ from workbench.operators.compare import Candidate, compare
 from workbench.operators.context import Context
 from workbench.text import canonical, shorten
 
-NEAR = 0.6  # Chunks with a lower cosine do not say the same.
+NEAR = 0.7  # Chunks with a lower cosine do not say the same.
 
 
 class Near(NamedTuple):
@@ -41,7 +41,7 @@ def redundancies(context: Context, pairs: Sequence[Near]) -> list[Redundancy]:
     for pair in pairs:
         match bearings.get(pair, "same"):
             case "same":
-                spare, cover = sorted(pair[:2], key=lambda chunk: _worth(store, chunk))
+                spare, cover = sorted(pair[:2], key=lambda chunk: worth(store, chunk))
                 found.append(Redundancy(spare, cover, True))
             case "covered":
                 found.append(Redundancy(pair.other, pair.one, False))
@@ -60,7 +60,8 @@ def _comparable(store: Store, one: Chunk, other: Chunk) -> bool:
     )
 
 
-def _worth(store: Store, chunk: Chunk) -> tuple[object, ...]:
+def worth(store: Store, chunk: Chunk) -> tuple[bool, bool, int, int, str, str]:
     """One order over all chunks, so that two proposals never remove each other's cover."""
     sound = chunk.standing != "unsupported"
-    return chunk.locked, sound, len(store.tree.spans(chunk.id)), -len(chunk.text), chunk.text
+    evidence = len(store.tree.spans(chunk.id))
+    return chunk.locked, sound, evidence, -len(chunk.text), chunk.text, chunk.id

@@ -8,10 +8,11 @@ from workbench.memory.store import Store
 
 
 class Removals:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, **fields: object) -> None:
+        """`fields` narrow down the proposals, as in `Queue.ids`."""
         self.leaving: set[str] = set()
         self._heirs: set[str] = set()
-        for id in store.queue.ids(removes=True):
+        for id in store.queue.ids("pending", removes=True, **fields):
             self.add(store.queue.get(id))
 
     def add(self, proposal: Proposal) -> None:

@@ -22,7 +22,7 @@ class Report(msgspec.Struct):
     proposals: list[int] = []
     nothing_found: int = 0  # Places that were examined without a result.
     already_seen: int = 0  # Places examined earlier, or whose proposal waits or was decided.
-    waiting: int = 0  # Places that Tidy leaves until a proposal about them is decided.
+    waiting: int = 0  # Places that are left until a proposal about them is decided.
     failures: list[str] = []  # One message for each place at which the model failed.
     unfinished: bool = False  # Places are left, for lack of budget or of a writer.
     calls: int = 0
@@ -56,6 +56,7 @@ class Runner:
     ) -> None:
         self.report = Report(operator, notes=context.notes)
         self._context, self._budget, self._removals = context, budget, removals
+        self._met: set[str] = set()
         settings = context.models.settings
         # Other models may find something where these found nothing.
         self._judges = (settings.judge, settings.second_opinion, settings.embedder)
@@ -72,6 +73,9 @@ class Runner:
 
     def is_new(self, opportunity: Opportunity) -> bool:
         store, mark = self._context.store, self._mark(opportunity)
+        if mark in self._met:  # A survey may come upon a pair from both of its sides.
+            return False
+        self._met.add(mark)
         if fates := store.queue.fates(mark) - {"superseded"}:
             seen = not fates.isdisjoint(("pending", "applied", "rejected"))
         else:
@@ -87,7 +91,8 @@ class Runner:
     def examine(self, opportunity: Opportunity) -> bool:
         """Returns whether the place is done with. If not, the next run tries it again."""
         context, mark = self._context, self._mark(opportunity)
-        outcomes, calls = set(), len(context.calls)
+        outcomes: set[_Outcome] = set()
+        calls, queued = len(context.calls), len(context.queued)
         try:
             for proposal in opportunity.propose():
                 outcomes.add(self._offer(proposal, mark, tuple(context.calls[calls:])))
@@ -97,10 +102,15 @@ class Runner:
             return False
         finally:
             self.report.calls = len(context.calls)
+            self.report.proposals += context.queued[queued:]
+        if len(context.queued) > queued:  # Some operators queue by themselves, as they read.
+            outcomes.add("queued")
         self.report.nothing_found += not outcomes - {"invalid"}
         self.report.already_seen += outcomes == {"repeat"}
         self.report.waiting += "waits" in outcomes
-        if done := "waits" not in outcomes and self.could_judge():
+        done = "waits" not in outcomes and self.could_judge()
+        # What it repeated may go outdated, so it is kept in mind only to spare the writer.
+        if done and (opportunity.calls or "repeat" not in outcomes):
             context.store.memos.put({f"examined {mark}": self._examiners(opportunity)})
         return done
 
@@ -114,7 +124,6 @@ class Runner:
         id = self._context.queue(msgspec.structs.replace(proposal, marks=marks, calls=calls))
         if id is None:
             return "invalid"
-        self.report.proposals.append(id)
         if self._removals:
             self._removals.add(proposal)
         return "queued"

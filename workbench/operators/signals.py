@@ -13,6 +13,7 @@ from workbench.inference.network import Floats
 from workbench.memory.records import Chunk, Concept
 from workbench.memory.store import Store
 from workbench.operators.context import Context
+from workbench.operators.names import stem
 from workbench.operators.operator import Scope
 from workbench.search.words import content_words
 from workbench.text import digest
@@ -131,7 +132,7 @@ def cliques(vectors: Floats, floor: float, least: int, most: int) -> Iterator[li
 
 
 def stems(text: str) -> list[str]:
-    return [word[:_STEM] for word in content_words(text)]
+    return [stem(word)[:_STEM] for word in content_words(text)]
 
 
 def mark(operator: str, *texts: str) -> str:

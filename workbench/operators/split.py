@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 from workbench.errors import BadReply
 from workbench.inference.embedder import unit
 from workbench.inference.network import Floats
-from workbench.inference.prompts import numbered
 from workbench.memory.proposals import Check, Proposal
-from workbench.memory.tree import folded
 from workbench.operators import builders, signals, writing
 from workbench.operators.context import Context
+from workbench.operators.names import name_key
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.signals import Topic
+from workbench.text import canonical
 
 _SMALLEST_PART = 3
 _MOST_PARTS = 5
@@ -45,15 +45,16 @@ def _propose(
     context: Context, topic: Topic, parts: Sequence[Topic], value: float
 ) -> Iterator[Proposal]:
     concept = topic.concept
-    groups = numbered(" ".join(chunk.text for chunk in part.typical(_SHOWN)) for part in parts)
+    texts = (" ".join(canonical(chunk.text) for chunk in part.typical(_SHOWN)) for part in parts)
+    groups = "\n\n".join(f"Part {number}: {text}" for number, text in enumerate(texts, 1))
     values = writing.shown(topic.typical(_SHOWN)) | {"concept": concept.name, "groups": groups}
     exactly = {"minItems": len(parts), "maxItems": len(parts)}
     reply = context.ask("split", values, Names, narrow={"names": exactly})
     names = [writing.as_name(context, name) for name in reply.names]
-    if not len(parts) == len(names) == len(set(map(folded, names))):
+    if not len(parts) == len(names) == len(set(map(name_key, names))):
         raise BadReply(f"{context.writer.name} did not give each part a name of its own.")
     named = {
-        concept.name if folded(name) == folded(concept.name) else name: part.chunks
+        concept.name if name_key(name) == name_key(concept.name) else name: part.chunks
         for name, part in zip(names, parts, strict=True)
     }
     fits = context.index.embed(names, context.task) @ np.array([part.centre for part in parts]).T

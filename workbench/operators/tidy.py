@@ -58,7 +58,7 @@ class _Tidy:
             if not opportunity.calls:
                 self._context.task.progress(f"Tidy: {operator.title}", done)
                 self._examine(name, opportunity)
-            elif opportunity.mark not in (other.mark for other in costly):
+            else:
                 costly.append(opportunity)
                 if len(costly) > self._budget:  # The last is left over, whatever else there is.
                     break

@@ -14,12 +14,13 @@ from workbench.memory.records import Chunk, Concept
 from workbench.operators import builders, signals
 from workbench.operators.compare import NEIGHBOURS, Candidate, compare
 from workbench.operators.context import Context
+from workbench.operators.names import tidied
 from workbench.operators.operator import Scope
 from workbench.text import canonical, shorten
 
 _SURE = 0.5
-_ON_TOPIC = 0.35  # The least cosine between a derived text and one of its premises.
-_RESTATES = 0.93
+_ON_TOPIC = 0.25  # The least cosine between a derived text and one of its premises.
+_ALIKE, _RESTATES = 0.85, 0.95
 LONGEST_NAME = 60
 _LANGUAGES = {
     **{"en": "English", "de": "German", "fr": "French", "es": "Spanish", "it": "Italian"},
@@ -59,16 +60,21 @@ def in_language(context: Context, text: str, chunks: Sequence[Chunk]) -> str:
     return text
 
 
+def is_wording(text: str) -> bool:
+    """Not empty, and not the debris of JSON that a small model may leave inside a string."""
+    return any(map(str.isalnum, text)) and text[0] not in ":,;]}"
+
+
 def as_name(context: Context, reply: str) -> str:
-    name = canonical(reply).rstrip(".")
-    if not 0 < len(name) <= LONGEST_NAME:
+    name = tidied(reply)
+    if not is_wording(name) or len(name) > LONGEST_NAME:
         raise BadReply(f"{context.writer.name} gave no usable name: “{shorten(reply)}”")
     return name
 
 
 def novelty(context: Context, text: str, premises: Sequence[Chunk]) -> list[Check] | None:
-    """How a derived text stands to the memory; None if it is off topic, known, or refuted."""
-    if not text or context.store.tree.saying(text):
+    """How a derived text stands to the memory; None if it is off topic or known."""
+    if not is_wording(text) or context.store.tree.saying(text):
         return None
     vector, *grounds = context.index.embed([text, *(p.text for p in premises)], context.task)
     if max(float(vector @ ground) for ground in grounds) < _ON_TOPIC:
@@ -78,11 +84,11 @@ def novelty(context: Context, text: str, premises: Sequence[Chunk]) -> list[Chec
     found = compare(context, [Candidate(c.text, text, cosines[c.id]) for c in near])
     checks = []
     for chunk, (bearing, *_) in zip(near, found, strict=True):
-        if bearing == "same" or cosines[chunk.id] >= _RESTATES:
+        # Taken singly, a premise often seems to the judge to repeat or deny its conclusion.
+        cosine, is_premise = cosines[chunk.id], chunk in premises
+        if cosine >= _RESTATES or (bearing == "same" and (cosine >= _ALIKE or not is_premise)):
             return None
-        if bearing == "conflict":
-            if chunk in premises:
-                return None
+        if bearing == "conflict" and not is_premise:
             checks.append(Check(f"May contradict “{shorten(chunk.text)}”", False))
     unchecked = any(comparison.bearing == "unchecked" for comparison in found)
     return [*checks, Check("Not yet in the memory", None if unchecked else True)]
