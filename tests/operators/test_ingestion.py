@@ -13,8 +13,8 @@ from workbench.settings import Settings
 from workbench.task import Task
 
 PARAGRAPHS = [
-    "Basalt is a dark volcanic rock that forms when lava cools quickly at the surface. Basalt makes "
-    "up most of the ocean floor. Thick flows of basalt crack into hexagonal columns as they shrink.",
+    "Basalt is a dark volcanic rock that forms when lava cools quickly at the surface. Basalt "
+    "makes up most of the ocean floor. Thick flows of basalt crack into columns as they shrink.",
     "Sourdough is bread leavened by wild yeast and lactic acid bacteria living in a starter. The "
     "acids give sourdough its taste. A slow fermentation overnight keeps the loaf fresh for days.",
     "Tides are the daily rise and fall of the sea under the pull of the Moon and the Sun. Spring "
@@ -355,11 +355,10 @@ def test_a_server_that_takes_several_requests_gets_them_at_once(memory, writer):
 
 def test_an_edit_saves_while_the_model_works_and_a_source_has_one_reader(memory, writer, tmp_path):
     chunk = memory.add("Notes", "Edit 0.")
-    files = [tmp_path / f"{number}.txt" for number in range(10)]
-    for number, file in enumerate(files):
-        file.write_text(
-            f"{['Basalt', 'Tides', 'Bread', 'Owls', 'Iron', 'Rain', 'Chess', 'Tea', 'Sleep', 'Moss'][number]} exists."
-        )
+    things = ["Basalt", "Fog", "Bread", "Ice", "Iron", "Rain", "Chess", "Tea", "Sleep", "Moss"]
+    files = [tmp_path / f"{thing}.txt" for thing in things]
+    for file in files:
+        file.write_text(f"{file.stem} has been studied for a long time.")
     rivals = []
 
     def edits_meanwhile(request):

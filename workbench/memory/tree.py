@@ -1,5 +1,7 @@
 """Queries for finding one's way around the concepts and chunks."""
 
+from collections.abc import Iterable
+
 from workbench.errors import InvalidInput
 from workbench.memory.file import MemoryFile
 from workbench.memory.records import (
@@ -12,7 +14,7 @@ from workbench.memory.records import (
     Span,
     Statement,
 )
-from workbench.memory.tables import Tables
+from workbench.memory.tables import Tables, as_json
 from workbench.text import canonical, shorten, text_key
 
 _SUBTREE = """
@@ -49,6 +51,11 @@ class Tree:
         """The chunks whose text is identical to `text`."""
         chunks = self._tables.select(Chunk, "key = ?", text_key(text))
         return [chunk for chunk in chunks if canonical(chunk.text) == canonical(text)]
+
+    def homes(self, chunk_ids: Iterable[str]) -> dict[str, str]:
+        """The concept of each of these chunks."""
+        sql = "SELECT id, concept_id FROM chunks WHERE id IN (SELECT value FROM json_each(?))"
+        return dict(self._file.rows(sql, as_json(list(chunk_ids))))
 
     def child_ids(self, parent_id: str | None) -> list[str]:
         sql = "SELECT id FROM concepts WHERE parent_id IS ? ORDER BY position, id"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -11,13 +11,15 @@ from workbench.errors import ModelUnavailable
 from workbench.inference.models import Models
 from workbench.memory.records import Chunk, Concept
 from workbench.memory.store import Store
+from workbench.search.fusion import fused
 from workbench.search.words import content_words, words
 from workbench.task import UNWATCHED, Task
 
 if TYPE_CHECKING:
+    from workbench.inference.network import Floats
     from workbench.search.vector_index import VectorIndex
 
-_CANDIDATES = 50
+_CANDIDATES = 60
 _SMALL_BACKLOG = 256
 _MAX_QUERY_WORDS = 64
 _UNRELATED_BELOW = 0.25  # cosine
@@ -34,6 +36,7 @@ class Search:
     def __init__(self, store: Store, models: Models) -> None:
         self._store, self._models = store, models
         self._index: VectorIndex | None = None
+        self._pool = ThreadPoolExecutor(1, "keywords")  # Looks up while the query is embedded.
 
     def index(self, task: Task = UNWATCHED, *, wait: bool = True) -> VectorIndex:
         """The vectors; without `wait`, a large backlog is left out. May raise ModelUnavailable."""
@@ -58,26 +61,40 @@ class Search:
         terms = list(dict.fromkeys(content_words(query) or words(query)))[:_MAX_QUERY_WORDS]
         if not terms or limit < 1:
             return []
-        count = max(limit, _CANDIDATES)
-        rankings = [self._store.keywords.match(Chunk, terms, count)]
-        if meaning:
-            rankings.append(self._by_meaning(query, count, task, wait))
-        scores: Counter[str] = Counter()
-        for ranking in rankings:
-            scores.update({id: 1 / (60 + rank) for rank, (id, _) in enumerate(ranking)})
-        with self._store.file.reading():
-            chunks = self._store.records.many(Chunk, (id for id, _ in scores.most_common(limit)))
-            concepts = self._store.records.many(Concept, {chunk.concept_id for chunk in chunks})
+        store, count = self._store, max(limit, _CANDIDATES)
+        lookups = self._pool.submit(self._by_keywords, terms, count)
+        vector = self._embedded(query, task, wait) if meaning else None
+        near = (
+            dict(self._index.nearest(vector, count)) if self._index and vector is not None else {}
+        )
+        keywords, concept_names = lookups.result()
+        cosines = {id: cosine for id, cosine in near.items() if cosine >= _UNRELATED_BELOW}
+        if self._index and vector is not None:
+            ids, vectors = self._index.vectors(list(keywords))
+            cosines.update(zip(ids, (vectors @ vector).tolist(), strict=True))
+        with store.file.reading():
+            homes = store.tree.homes({*keywords, *cosines})
+            scores = fused(
+                keywords, cosines, max(0, min(near.values(), default=0)), concept_names, homes
+            )
+            # Whoever types a chunk's very words wants that chunk.
+            scores |= {c.id: max(scores.values(), default=0) + 1 for c in store.tree.saying(query)}
+            best = sorted(scores, key=lambda id: (-scores[id], id))[:limit]
+            chunks = store.records.many(Chunk, best)
+            concepts = store.records.many(Concept, {chunk.concept_id for chunk in chunks})
         names = {concept.id: concept.name for concept in concepts}
-        return [Hit(c.id, names[c.concept_id], c.text, scores[c.id]) for c in chunks]
+        return [Hit(c.id, names[c.concept_id], c.text, round(scores[c.id], 4)) for c in chunks]
 
-    def _by_meaning(
-        self, query: str, count: int, task: Task, wait: bool
-    ) -> list[tuple[str, float]]:
+    def _by_keywords(
+        self, terms: list[str], count: int
+    ) -> tuple[dict[str, float], dict[str, float]]:
+        match = self._store.keywords.match
+        return dict(match(Chunk, terms, count)), dict(match(Concept, terms, count))
+
+    def _embedded(self, query: str, task: Task, wait: bool) -> Floats | None:
         try:
-            index = self.index(task, wait=wait)
-            nearest = index.nearest(index.embedder.embed([query], task)[0], count)
+            vector: Floats = self.index(task, wait=wait).embedder.embed([query], task)[0]
         except ModelUnavailable as error:
             task.note(f"Searched by keywords only. {error}")
-            return []
-        return [(id, cosine) for id, cosine in nearest if cosine >= _UNRELATED_BELOW]
+            return None
+        return vector
