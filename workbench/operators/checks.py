@@ -42,8 +42,11 @@ def support_check(
         "exceeds": f"May say more than its {grounds}",
         "contradicted": f"May contradict its {grounds}",
     }
-    missing = f"“{shorten(support.detail)}” is not in its {grounds}"
-    text = missing if support.detail else wordings[support.outcome]
+    text = wordings[support.outcome]
+    if support.detail:
+        text = f"“{shorten(support.detail)}” is not in its {grounds}"
+    elif support.hedge:
+        text = f"Leaves out the “{support.hedge}” of its {grounds}"
     return _seconded(context, Check(text, _PASSED[support.outcome], about), _PASSED[second.outcome])
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from workbench.operators import lexicon
@@ -64,6 +64,8 @@ def _same_property(a: Reading, b: Reading, cosine: float) -> Rivalry | None:
     only_a, only_b = b.lacks(a.predicate), a.lacks(b.predicate)
     if min(len(only_a), len(only_b)) > max(_SHORT, len(a.keys & b.keys)):
         return None  # Long remarks on one topic are near to the embedder, whatever they say.
+    if _is_pointer(a, only_a) and _is_pointer(b, only_b):
+        return None
     opposed = a.negations != b.negations or _opposed(only_a, only_b)
     opposed &= cosine >= _OPPOSED_FROM or not only_a or not only_b
     cued = opposed or _fills_one_frame(a, b) or _tells_of_a_change(only_a, only_b)
@@ -142,6 +144,12 @@ def _is_measure(a: Reading, b: Reading) -> bool:
             if word.is_name or is_label or not (word.is_number or is_action):
                 return False
     return True
+
+
+def _is_pointer(a: Reading, words: list[Word]) -> bool:
+    """Whether these words only say where to look, as the 2 of "Table 2" does."""
+    labels = {word for before, word in pairwise(a.words) if before.text in lexicon.PARTS}
+    return bool(words) and all(word in labels or word.text in lexicon.PARTS for word in words)
 
 
 def _is_unique(a: Reading) -> bool:

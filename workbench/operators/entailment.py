@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from workbench.formats.sentences import sentences
 from workbench.inference.judge import Pair, Verdict
 from workbench.inference.language import is_english
-from workbench.operators.likeness import foreign_detail
+from workbench.operators.likeness import coverage, dropped_hedge, foreign_detail, new_numbers
 from workbench.operators.wording import read
 from workbench.text import canonical
 
@@ -15,12 +15,15 @@ Weigh = Callable[[Sequence[Pair]], list[Verdict | None]]
 _READ_WHOLE = 80  # Words. From longer grounds the judge gets the sentences that matter.
 _MOST_SENTENCES = 4
 _SURE = 0.8
+_CERTAIN = 0.95
+_UNRELATED_BELOW = 0.25  # The share of a claim's words that its premise has.
 
 
 class Support(NamedTuple):
     outcome: Literal["contradicted", "exceeds", "unchecked", "follows"]  # From worst to best.
     confidence: float = 0
     detail: str = ""  # A number or name that the grounds lack.
+    hedge: str = ""  # A word of the grounds whose doubt the text leaves out.
 
 
 _RANKS = ("contradicted", "exceeds", "unchecked", "follows")
@@ -68,13 +71,28 @@ def _premises(known: list[str], claim: str) -> list[str]:
 def _support(pair: Pair, verdict: Verdict | None) -> Support:
     if verdict is None:
         return Support("unchecked")
-    detail = foreign_detail(*pair) if is_english(*pair) else ""
-    if verdict.entails >= _SURE and not detail:
+    english = is_english(*pair)
+    detail, hedge = (foreign_detail(*pair), dropped_hedge(*pair)) if english else ("", "")
+    if verdict.entails >= _SURE and not detail and not hedge:
         return Support("follows", verdict.entails)
-    outcome: Literal["contradicted", "exceeds"] = (
-        "contradicted" if verdict.contradicts >= _SURE else "exceeds"
-    )
-    return Support(outcome, 1 - verdict.entails, detail)
+    confidence = 1 - verdict.entails
+    if hedge or (english and verdict.entails < 0.5 and new_numbers(*pair)):
+        confidence = 1
+    elif (
+        english
+        and verdict.entails
+        and verdict.contradicts < _CERTAIN
+        and _may_lean_on_context(*pair)
+    ):
+        confidence = 0
+    clashes = verdict.contradicts >= _SURE
+    return Support("contradicted" if clashes else "exceeds", confidence, detail, hedge)
+
+
+def _may_lean_on_context(premise: str, claim: str) -> bool:
+    """Evidence often calls its subject "it" or "the film", and the judge cannot see past that."""
+    unnamed = any(not word.direction for word in read(premise).lacks(read(claim).subject))
+    return unnamed and coverage(premise, claim) >= _UNRELATED_BELOW
 
 
 def _best(tries: list[Support]) -> Support:

@@ -44,6 +44,8 @@ PREPOSITIONS = (SETTINGS - _words("when if unless")) | _words(
     "of by to from into over above below between within near through against via per than as"
 )
 OPENERS = SETTINGS | PREPOSITIONS | _words("while because since although once")
+ADVERBS = _words("always never often sometimes seldom also now still thus then only")
+PARTS = _words("table figure fig section chapter equation eq appendix page")
 RELATIVES = _words("that which who whose where")
 NEGATIONS = _words("no not never neither nor none nothing without")
 FUNCTION_WORDS = (STOP_WORDS | AUXILIARIES | PREPOSITIONS | DETERMINERS | NEGATIONS | {","}) - (
@@ -76,7 +78,7 @@ ADDITIVE = _stems(
     "use has have include contain support need require provide offer allow involve like"
 )
 AMOUNTS = _words("one half third quarter fifth tenth twice double triple dozen hundred thousand")
-HEDGES = _words("may might could can some sometimes often usually likely possibly suggest suggests")
-ABSOLUTES = _words("all always every never only must any guarantees proves completely entirely")
+HEDGES = _words("may might could possibly perhaps probably sometimes")
+SOFTENERS = HEDGES | _words("can some often likely possible suggest suggests seems appears")
 LIMITS = _words("more less fewer over under above below before after")
 BOUNDS = _stems("than least most about around roughly approximately nearly over under")

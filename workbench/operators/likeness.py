@@ -3,7 +3,7 @@
 from difflib import get_close_matches
 from itertools import combinations, pairwise
 
-from workbench.operators.lexicon import AMOUNTS, ARTICLES, COPULAS, LIMITS
+from workbench.operators.lexicon import AMOUNTS, ARTICLES, COPULAS, HEDGES, LIMITS, SOFTENERS
 from workbench.operators.wording import Reading, Word, read
 from workbench.search.words import words
 
@@ -49,6 +49,16 @@ def foreign_detail(premise: str, claim: str) -> str:
     bounds = _bounds(read(claim)).keys() - _bounds(read(premise)).keys()
     details = (*(_bounds(read(claim))[key] for key in sorted(bounds)), *new_numbers(premise, claim))
     return details[0] if details else swapped_name(premise, claim)
+
+
+def dropped_hedge(premise: str, claim: str) -> str:
+    """The "may" before a word that `claim` repeats with no such reservation."""
+    a, b = read(premise), read(claim)
+    if any(word.text in SOFTENERS for word in b.words):
+        return ""
+    marked = [w for w in a.words if w.is_content or w.text in HEDGES]
+    hedges = (w for w, after in pairwise(marked) if w.text in HEDGES and after.key in b.keys)
+    return next((word.text for word in hedges if not word.is_name), "")
 
 
 def trades_places(some: str, other: str) -> bool:

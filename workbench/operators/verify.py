@@ -119,7 +119,7 @@ def _verdict(case: Case) -> bool | None:
         return False
     # Principles and hypotheses are meant to go beyond their premises.
     bold = not case.quotes and outcome == "exceeds"
-    return False if outcome != "follows" and not bold and (sure or case.support.detail) else None
+    return False if outcome != "follows" and sure and not bold else None
 
 
 def _confirm(context: Context, cases: Sequence[Case]) -> Iterator[Proposal]:

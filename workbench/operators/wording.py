@@ -18,6 +18,7 @@ _NUMBER = re.compile(r"[~≈<>≤≥$€£]?(-?\d[\d,]*(?:\.\d+)?)(?:%|°\w?|[a-
 _CONTRACTED_NOT = re.compile(r"(?<=[a-z])n['’]t\b|(?<=\bcan)not\b")
 _ASIDE = re.compile(r"(?<=\w{4}) \([^()]*\)(?![\w-])|, (?:also|which|who|known|a|an) [^,]*,")
 _ENDS_IN_S = re.compile(r"[^sui]s$")
+_ADVERB = re.compile(r"\w{3}[^bfimp]ly$")
 _NOTE_WORDS = 5
 
 
@@ -75,6 +76,8 @@ def read(text: str) -> Reading:
             words.append(word._replace(is_aside=True) if aside else word)
     main = tuple(word for word in words if not word.is_aside)
     verb = _verb(main)
+    while 1 < verb <= len(main) and _is_adverb(main[verb - 1]):
+        verb -= 1
     return Reading(main[:verb], main[verb:], tuple(words), keys_of(words))
 
 
@@ -116,9 +119,15 @@ def _verb(words: tuple[Word, ...]) -> int:
     return start if is_note else start + 1
 
 
+def _is_adverb(word: Word) -> bool:
+    return not word.is_name and (
+        word.text in lexicon.ADVERBS or _ADVERB.search(word.text) is not None
+    )
+
+
 def _is_inflected(previous: Word, text: str, after: str) -> bool:
     before = "" if previous.is_value else previous.text
-    if not text or text in lexicon.FUNCTION_WORDS or text.endswith(("ing", "ly")):
+    if not text or text in lexicon.FUNCTION_WORDS or text.endswith(("ing", "ly", "ways", "times")):
         return False
     if before in DETERMINERS or before in PREPOSITIONS or after in AUXILIARIES:
         return False
