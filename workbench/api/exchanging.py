@@ -45,7 +45,7 @@ class Exchanging(Base):
         tag: str | None = None,
         task: Task = UNWATCHED,
     ) -> dict[str, str]:
-        """The texts that an export would write, by file. Nothing is written."""
+        """How the first files of an export would begin, by name. Nothing is written."""
         from workbench.formats.exports.destination import preview
         from workbench.formats.exports.snapshot import Scope
 

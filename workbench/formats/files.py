@@ -37,6 +37,12 @@ def within(limit: int, amount: int, unit: str) -> None:
         raise InvalidInput(f"it has {amount:,} {unit}; the limit is {limit:,}. Split it up.")
 
 
+def apart_from(memory: Path, path: Path) -> None:
+    """Even reading the memory's files would release the locks that SQLite holds on them."""
+    if re.sub(r"-(?:wal|shm)\Z", "", str(path.resolve())) == str(memory):
+        raise InvalidInput("it is the memory itself, not an export.")
+
+
 def read_bytes(path: Path) -> bytes:
     within(MAX_FILE_BYTES, path.stat().st_size, "bytes")
     return path.read_bytes()

@@ -12,6 +12,8 @@ from workbench.text import canonical
 _BLOCK = re.compile(
     r"\s*---[ \t]*\n((?:[\w\"'#-][^\n]*:.*?\n)??)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.S
 )
+# A value in one of Obsidian's templates, which is not valid YAML until it is filled in.
+_PLACEHOLDER = re.compile(r"(?m)^[\w -]+: +(?:\{\{|<%).*")
 Fields = dict[str, Any]
 
 
@@ -20,7 +22,7 @@ def front_matter(text: str) -> tuple[Fields, int]:
     if not (block := _BLOCK.match(text)):
         return {}, 0
     try:
-        fields = yaml.load(block[1], yaml.BaseLoader)
+        fields = yaml.load(_PLACEHOLDER.sub("", block[1]), yaml.BaseLoader)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         line = text.count("\n", 0, block.start(1)) + 1 + (mark.line if mark else 0)
@@ -48,7 +50,7 @@ def one(fields: Fields, *names: str) -> str:
 
 def several(fields: Fields, *names: str, separator: str = ",") -> tuple[str, ...]:
     """The first of these fields, whether it is written as a list or on one line."""
-    value = next((fields[name] for name in names if fields.get(name)), [])
+    value: Any = next((fields[name] for name in names if fields.get(name)), [])
     items = re.split(separator, value) if isinstance(value, str) else value
     texts = (one(item, "name") if isinstance(item, dict) else item for item in items)
     return tuple(canonical(text) for text in texts if isinstance(text, str) and text.strip())

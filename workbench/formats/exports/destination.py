@@ -4,6 +4,7 @@ import re
 import secrets
 import unicodedata
 from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -16,7 +17,7 @@ from workbench.formats.exports.names import file_names, plain_name
 from workbench.formats.exports.snapshot import Scope, Snapshot
 from workbench.memory.store import Store
 from workbench.task import Task
-from workbench.text import counted, digest
+from workbench.text import canonical, counted, digest
 
 Form = Literal["folder", "markdown", "html", "jsonl"]
 
@@ -25,6 +26,7 @@ _SINGLE_FILES: dict[str, Callable[[Snapshot], str]] = {
     "html": html.web_page,
     "jsonl": jsonl.json_lines,
 }
+_PREVIEW_FILES, _PREVIEW_CHARACTERS = 200, 50_000
 _SUFFIXES: dict[str, Form] = {".md": "markdown", ".html": "html", ".htm": "html", ".jsonl": "jsonl"}
 
 
@@ -41,6 +43,7 @@ def export(store: Store, path: Path, format: str | None, scope: Scope, task: Tas
     snapshot = Snapshot(store, scope)
     summary = f"Exported {wording.totals(snapshot)} to {path}."
     with files.naming(path):
+        files.apart_from(store.file.path, path)
         if form == "folder":
             return _Folder(path, store).write(snapshot, summary, task)
         if path.exists() and not path.is_file():
@@ -56,17 +59,18 @@ def export(store: Store, path: Path, format: str | None, scope: Scope, task: Tas
 
 
 def preview(store: Store, form: Form, scope: Scope) -> dict[str, str]:
-    """The text of each file that an export to a new place would write."""
+    """How the files of an export to a new place would begin."""
     snapshot = Snapshot(store, scope)
     if form != "folder":
-        return {form: _SINGLE_FILES[form](snapshot)}
+        return {form: _SINGLE_FILES[form](snapshot)[:_PREVIEW_CHARACTERS]}
     names = file_names(snapshot, {}, {}, ())
-    return {names[id]: text for id, text in markdown.notes(snapshot, names)}
+    notes = islice(markdown.notes(snapshot, names), _PREVIEW_FILES)
+    return {names[id]: text[:_PREVIEW_CHARACTERS] for id, text in notes}
 
 
 def imported_memo(text: str) -> str:
     """The memo that says that an edited file has been imported as it now stands."""
-    return f"imported/{digest(files.normalized(text))}"
+    return f"imported/{digest(canonical(text))}"
 
 
 class _Folder:

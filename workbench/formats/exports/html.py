@@ -18,13 +18,13 @@ _HEAD = """<!DOCTYPE html>
 <style>
 :root { color-scheme: light dark; }
 body { font: 1rem/1.55 system-ui, sans-serif; max-width: 46rem; margin: 2rem auto; padding: 1rem; }
-section { border-top: 1px solid #8884; margin-top: 2rem; }
+section { border-top: 1px solid silver; margin-top: 2rem; }
 li, p { overflow-wrap: anywhere; unicode-bidi: plaintext; white-space: pre-line; }
 li { margin: .3rem 0; }
 a { text-decoration: none; }
-blockquote { border-left: 3px solid #8886; margin-left: 0; padding-left: 1rem; }
+blockquote { border-left: 3px solid silver; margin-left: 0; padding-left: 1rem; }
 .remark { font-size: .9rem; margin: .2rem 0; opacity: .8; }
-:target { background: #fc03; }
+:target { outline: 2px solid orange; }
 </style>"""
 
 
@@ -55,8 +55,8 @@ class _Writer:
 
     def _contents(self) -> Iterator[str]:
         yield "<nav><ul>"
-        for depth, record in (*self._snapshot.walk(), *((0, p) for p in self._snapshot.pages)):
-            link = _link(record.id, record.name)
+        links = [(depth, _link(c.id, c.name)) for depth, c in self._snapshot.walk()]
+        for depth, link in links + [(0, _link(p.id, p.name)) for p in self._snapshot.pages]:
             yield f'<li style="margin-left: {min(depth, 12) * 24}px">{link}</li>'
         yield "</ul></nav>"
 

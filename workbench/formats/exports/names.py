@@ -20,8 +20,9 @@ def file_names(
 
     A note keeps its name from `before` while that fits its title, and a `fixed` one in any case.
     """
-    records = sorted([*snapshot.concepts.values(), *snapshot.pages], key=lambda record: record.id)
-    choices = {INDEX: _choices(INDEX, INDEX)} | {r.id: _choices(r.name, r.id) for r in records}
+    titles = [(c.id, c.name) for c in snapshot.concepts.values()]
+    titles += [(page.id, page.name) for page in snapshot.pages]
+    choices = {id: _choices(title, id) for id, title in [(INDEX, INDEX), *sorted(titles)]}
     names = {id: name for id, name in before.items() if name in choices.get(id, ())} | dict(fixed)
     used = set(map(_on_any_disk, (*taken, *names.values())))
     for id, options in choices.items():

@@ -47,6 +47,7 @@ def import_path(store: Store, path: Path, task: Task) -> Imported:
     material = Material(store)
     task.progress(f"Reading {path.name}")
     with files.naming(path):
+        files.apart_from(store.file.path, path)
         _read(path, material, task)
         task.progress(f"Storing {path.name}")
         with store.file.writing():

@@ -20,7 +20,8 @@ CAPTION = re.compile(
     re.IGNORECASE,
 )
 _APPARATUS = re.compile(
-    r"\W*(?:key ?words|index terms|correspond(?:ence|ing authors?)|e-?mail|received|accepted)\s?[:—]"
+    r"\W*(?:key ?words|index terms|correspond(?:ence|ing authors?)|e-?mail|received|accepted)"
+    r"\s?[:—]"
     r"|.*\b(?:creative commons|full list of affiliations|these authors contributed)\b",
     re.IGNORECASE,
 )
@@ -80,7 +81,11 @@ def names_in(byline: str) -> tuple[str, ...]:
     """The people that a line lists, or none if it is anything else."""
     entries = re.split(r"[,;&·]|\band\b|\bund\b", re.sub(r"[\d^*†‡✉]", "", byline))
     names = tuple(filter(None, map(canonical, entries)))
-    return names if all(_NAME.fullmatch(name) and name.split()[-1][0].isupper() for name in names) else ()
+    return (
+        names
+        if all(_NAME.fullmatch(name) and name.split()[-1][0].isupper() for name in names)
+        else ()
+    )
 
 
 def doi_in(text: str) -> str:

@@ -11,9 +11,8 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
+from workbench.formats.sources.hyphens import SOFT_HYPHEN
 from workbench.formats.sources.paper import raised
-
-SOFT_HYPHEN = "\xad"
 
 # Each digit stands apart, since it may be raised. PDFium marks a hyphen at a line's end as \x02.
 _TOKEN = re.compile(r"(\s*)(\d[\x02\ufffe]?|[^\s\d\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe])")
@@ -109,7 +108,9 @@ def _line(row: list[_Token], page: int, bottom: float, top: float) -> Line:
     bold = sum(len(t.text) for t in row if t.bold) > 0.85 * sum(len(t.text) for t in row)
     at_edge = min(baseline - bottom, top - baseline) < 0.11 * (top - bottom)
     opening = "" if bold else _readable(lead or "")
-    return Line(_readable(text), page, row[0].left, row[-1].right, baseline, size, bold, opening, at_edge)
+    return Line(
+        _readable(text), page, row[0].left, row[-1].right, baseline, size, bold, opening, at_edge
+    )
 
 
 def _fused(tokens: list[_Token], fuse: bool) -> list[_Token]:

@@ -42,7 +42,9 @@ def read_html(data: bytes) -> Document:
         authors=tuple(filter(None, meta("citation_author", "dc.creator", "author"))),
         citation=doi_in(meta("citation_doi", "dc.identifier")[0]),
         date=date_in(
-            meta("citation_publication_date", "citation_date", "dc.date", "article:published_time")[0]
+            meta("citation_publication_date", "citation_date", "dc.date", "article:published_time")[
+                0
+            ]
         ),
     )
     articles = page.find_all("article")

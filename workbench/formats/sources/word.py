@@ -43,10 +43,14 @@ _DEFAULTS |= {"chr": "∫", "begChr": "(", "endChr": ")"}
 
 def read_docx(data: bytes) -> Document:
     if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InvalidInput("it is encrypted, or an old .doc file. Save it as .docx, with no password.")
+        raise InvalidInput(
+            "it is encrypted, or an old .doc file. Save it as .docx, with no password."
+        )
     try:
         with ZipFile(BytesIO(data)) as archive:
-            parts = [part for part in archive.infolist() if part.filename.endswith((".xml", ".rels"))]
+            parts = [
+                part for part in archive.infolist() if part.filename.endswith((".xml", ".rels"))
+            ]
             unpacked = sum(part.file_size for part in parts)
             files.within(files.MAX_UNPACKED_BYTES, unpacked, "bytes when unpacked")
             contents = {part.filename: archive.read(part) for part in parts}
@@ -86,7 +90,9 @@ def _with_latex(contents: dict[str, bytes]) -> BytesIO:
     body = ElementTree.fromstring(contents[_BODY])
     for kind, mark in (("oMathPara", "$$"), ("oMath", "$")):
         for equation in list(body.iter(_MATH + kind)):
-            latex = re.sub(r"[_^]\{\}|(?<=sqrt)\[\]", "", canonical(_latex(equation).replace("\u200b", "")))
+            latex = re.sub(
+                r"[_^]\{\}|(?<=sqrt)\[\]", "", canonical(_latex(equation).replace("\u200b", ""))
+            )
             equation.clear()
             equation.tag = _WORD + "r"
             ElementTree.SubElement(equation, _WORD + "t").text = latex and mark + latex + mark
