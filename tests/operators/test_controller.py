@@ -153,7 +153,9 @@ def test_applying_all_that_tidy_proposes_comes_to_rest(memory, ollama):
     heart = ["The heart pumps blood.", "The heart has four chambers.", "The heart has valves."]
     taxes = ["Income tax rises with pay.", "A sales tax is on goods.", "A carbon tax prices fuel."]
     fill(memory, {"Notes": heart + taxes, "Note": [ACTIVE], "Selection": [PASSIVE, *BLOOD]})
-    ollama.fallback = lambda request: NOTHING | {"names": ["Heart", "Tax"]}
+    ollama.fallback = lambda request: (
+        NOTHING | {"name": "Tax" if "tax" in prompt_of(request) else "Heart"}
+    )
     rounds = 0
     while memory.propose("tidy").proposals:
         memory.apply_all()

@@ -99,7 +99,7 @@ def test_a_merge_can_keep_the_other_name_and_stays_rejected_as_the_concepts_grow
 
 def test_a_split_puts_every_chunk_into_one_part_and_relates_the_parts(memory, ollama):
     fill(memory, {"Notes": [*HEART, *TAXES, "gap: Why does the heart not tire?"]})
-    ollama.script({"names": ["Heart", "Taxes"]})
+    ollama.script({"name": "Heart"}, {"name": "Taxes"})
     memory.apply(*memory.propose("split").proposals)
     assert texts(memory, "Heart") == [*HEART, "Why does the heart not tire?"]
     assert (texts(memory, "Taxes"), texts(memory, "Notes")) == (TAXES, [])
@@ -108,10 +108,10 @@ def test_a_split_puts_every_chunk_into_one_part_and_relates_the_parts(memory, ol
     assert memory.store.records.count(Relation, subject_id=heart.id, object_id=taxes.id) == 1
 
 
-@pytest.mark.parametrize("names", [["Heart"], ["Heart", "hearts"], ["Heart", "]"], ["Heart", ""]])
-def test_a_split_without_a_name_for_each_part_is_a_failure(memory, ollama, names):
+@pytest.mark.parametrize("name", ["hearts", "]", "", "A tax is what the state takes from you"])
+def test_a_split_without_a_name_for_each_part_is_a_failure(memory, ollama, name):
     fill(memory, {"Notes": HEART + TAXES})
-    ollama.script({"names": names})
+    ollama.script({"name": "Heart"}, {"name": name})
     report = memory.propose("split")
     assert (report.proposals, len(report.failures)) == ([], 1)
 

@@ -15,8 +15,8 @@ from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.signals import Topic, stems
 from workbench.text import canonical
 
-_APART = (0.1, 0.6)  # The cosines of concepts that have something in common, but not a subject.
-_SHARED_STEMS = 2  # What two chunks must share to be parallel.
+_APART = (0.1, 0.45)  # The cosines of concepts that have something in common, but not a subject.
+_PARALLEL = 0.25  # The share of a chunk's words that its counterpart has too; at least two.
 _NEIGHBOURS = 8
 _SHOWN = 3
 _VALUE = 0.15
@@ -67,7 +67,8 @@ def _parallels(one: Topic, other: Topic) -> Parallels:
     for chunk in one.typical(10):
         own = set(stems(chunk.text))
         shared = {match: len(own & words) for match, words in free.items()}
-        if shared and shared[match := max(shared, key=shared.__getitem__)] >= _SHARED_STEMS:
+        match = max(shared, key=shared.__getitem__, default=None)
+        if match and shared[match] >= max(2, _PARALLEL * len(own)):
             del free[match]
             left.append(chunk)
             right.append(match)
@@ -95,13 +96,15 @@ def _propose(context: Context, one: Topic, other: Topic, shown: Parallels) -> It
     narrow = {"roles": {"maxItems": 3}}
     reply = context.ask("analogy", writing.shown(premises) | values, Roles, narrow=narrow)
     own, others = set(stems(f"{first.name} {left}")), set(stems(f"{second.name} {right}"))
-    roles = dict.fromkeys(
-        f"{canonical(role.first)} ↔ {canonical(role.second)}"
-        for role in reply.roles
-        if _belongs(role.first, own, others) and _belongs(role.second, others, own)
-    )
+    roles: dict[str, str] = {}
+    for role in reply.roles:
+        source, target = canonical(role.first), canonical(role.second)
+        is_grounded = _belongs(source, own, others) and _belongs(target, others, own)
+        if is_grounded and target not in roles.values():
+            roles.setdefault(source, target)
     if len(roles) > 1:
-        text = f"{first.name} ~ {second.name}: {'; '.join(roles)}"
+        mapping = "; ".join(f"{source} ↔ {target}" for source, target in roles.items())
+        text = f"{first.name} ~ {second.name}: {mapping}"
         chunk = Chunk(
             concept_id=first.id, text=text, kind="analogy", origin="derived", analog_id=second.id
         )

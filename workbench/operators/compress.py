@@ -11,6 +11,7 @@ from workbench.operators import builders, checks, signals, writing
 from workbench.operators.compare import Candidate, compare
 from workbench.operators.context import Context
 from workbench.operators.operator import Opportunity, Scope
+from workbench.text import digest
 
 _OVERLAP = 0.6
 _CLEAR_OVERLAP = 0.72  # Tidy spends its few calls on these.
@@ -20,8 +21,10 @@ _MOST = 3
 def survey(context: Context, scope: Scope) -> Iterator[Opportunity]:
     unasked = isinstance(scope, signals.Changes)
     for group in _groups(context, scope, _CLEAR_OVERLAP if unasked else _OVERLAP):
-        mark = signals.mark("compress", *(chunk.text for chunk in group))
-        yield Opportunity(mark, 0.6, partial(_propose, context, group, unasked))
+        # What Tidy passes over in silence is still shown to a person who asks.
+        yield Opportunity(
+            digest(_mark(group), unasked), 0.6, partial(_propose, context, group, unasked)
+        )
 
 
 def _groups(context: Context, scope: Scope, floor: float) -> Iterator[list[Chunk]]:
@@ -51,7 +54,12 @@ def _propose(context: Context, group: Sequence[Chunk], unasked: bool) -> Iterato
     home = context.store.records.get(Concept, group[0].concept_id)
     before, after = sum(len(original.split()) for original in originals), len(text.split())
     reason = f"{len(group)} chunks overlap: {before} words become {after}."
-    yield writing.proposal("compress", reason, home, builders.compress(group, text), verdicts, 0.55)
+    edits, marks = builders.compress(group, text), ((_mark(group), ""),)
+    yield writing.proposal("compress", reason, home, edits, verdicts, 0.55, marks=marks)
+
+
+def _mark(group: Sequence[Chunk]) -> str:
+    return signals.mark("compress", *(chunk.text for chunk in group))
 
 
 def _agreeing(context: Context, group: Sequence[Chunk]) -> list[Chunk]:

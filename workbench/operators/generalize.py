@@ -1,5 +1,6 @@
 """The principle that several chunks have in common."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -26,7 +27,13 @@ def _groups(context: Context, scope: Scope) -> Iterator[list[Chunk]]:
     chunks = signals.contents(context.store, scope)
     observations = (c for c in chunks if signals.is_given(c) and c.kind != "principle")
     for topic in signals.topics(context, scope, observations):
-        yield from topic.groups(_AKIN, 3, 4)
+        # Chunks that only have their subject in common are not cases of one thing.
+        concepts = (topic.concept, *context.store.tree.ancestors(topic.concept))
+        subject = set(signals.stems(" ".join(concept.name for concept in concepts)))
+        for group in topic.groups(_AKIN, 3, 4):
+            counts = Counter(s for chunk in group for s in set(signals.stems(chunk.text)) - subject)
+            if max(counts.values(), default=0) >= 3:
+                yield group
 
 
 def _propose(context: Context, group: Sequence[Chunk]) -> Iterator[Proposal]:

@@ -3,17 +3,24 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from workbench.inference.language import is_english
 from workbench.memory.proposals import Proposal
 from workbench.memory.records import Chunk, Concept
-from workbench.operators import checks, signals, writing
+from workbench.operators import checks, lexicon, signals, writing
 from workbench.operators.context import Context
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.signals import Topic, stems
+from workbench.search.words import words
 
 _APART = (0.2, 0.85)  # The cosines of chunks that are related without saying the same.
 _NEIGHBOURS = 8
 _STARTS = 40  # How many of a concept's chunks may begin a chain.
 _CHAINS = 2  # For each concept.
+_LINKED = 0.5
+_VERBS_OF_EFFECT = """cause lead make result produce imply require determine trigger depend affect
+    increase raise grow improve boost strengthen accelerate enable allow help reduce lower decrease
+    shrink weaken slow limit prevent block inhibit harm because"""
+_EFFECTS = set(map(lexicon.stem, _VERBS_OF_EFFECT.split()))
 _VALUE = 0.35
 
 
@@ -31,8 +38,11 @@ def _premises(context: Context, scope: Scope) -> Iterator[Sequence[Chunk]]:
     for topic in signals.topics(context, scope, given):
         context.task.check()
         chains = {pair: _link(*pair) for pair in _pairs(context, scope, topic)}
-        best = sorted(filter(chains.get, chains), key=lambda pair: -chains[pair])
-        yield from best[:_CHAINS]
+        linked = (pair for pair in chains if chains[pair] >= _LINKED)
+        ranked = sorted(linked, key=lambda pair: (not _is_causal(pair), -chains[pair]))
+        for pair in ranked[:_CHAINS]:
+            if _is_causal(pair) or not isinstance(scope, signals.Changes):  # Tidy has few calls.
+                yield pair
 
 
 def _pairs(context: Context, scope: Scope, topic: Topic) -> Iterator[tuple[Chunk, Chunk]]:
@@ -51,6 +61,14 @@ def _link(first: Chunk, second: Chunk) -> float:
     opening, ending = set(one[: len(one) // 2]), set(one[len(one) // 2 :])
     subject = set(other[: max(1, min(3, len(other) // 2))])
     return len(subject & ending - opening) / len(subject) if subject else 0
+
+
+def _is_causal(pair: Sequence[Chunk]) -> bool:
+    """Whether both tell of an effect. Without a word list, other languages may."""
+    return all(
+        _EFFECTS.intersection(map(lexicon.stem, words(chunk.text))) or not is_english(chunk.text)
+        for chunk in pair
+    )
 
 
 def _propose(context: Context, premises: Sequence[Chunk]) -> Iterator[Proposal]:

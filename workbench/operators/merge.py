@@ -13,7 +13,7 @@ from workbench.memory.records import Concept
 from workbench.memory.store import Store
 from workbench.operators import builders, signals
 from workbench.operators.context import Context
-from workbench.operators.names import name_key, stems
+from workbench.operators.names import name_key, occurrences, stems
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.redundancy import Near, Redundancy, redundancies
 from workbench.operators.signals import Topic
@@ -46,12 +46,18 @@ def survey(context: Context, scope: Scope) -> Iterator[Opportunity]:
             yield Opportunity(look, 0.8, partial(_propose, context, one, other, names), 0)
 
 
-def _propose(context: Context, kept: Topic, gone: Topic, mark: str) -> Iterator[Proposal]:
-    store, one, other = context.store, kept.concept, gone.concept
-    folds = _folds(context, kept, gone)
-    reason = _likeness(context, kept, gone, folds)
-    if not reason or _were_parted(store, kept, gone):
+def _propose(context: Context, larger: Topic, smaller: Topic, mark: str) -> Iterator[Proposal]:
+    store = context.store
+    folds = _folds(context, larger, smaller)
+    reason = _likeness(context, larger, smaller, folds)
+    if not reason or _were_parted(store, larger, smaller):
         return
+    said = " ".join(
+        chunk.text for topic in (larger, smaller) for chunk in topic.typical(_MOST_COMPARED)
+    )
+    one, other = sorted(
+        (larger.concept, smaller.concept), key=lambda c: -len(occurrences(c.name, said))
+    )
     folding = [edit for fold in folds for edit in builders.prune([fold.spare], fold.cover)]
     checks = (Check(reason, True), *(fold.check for fold in folds))
     options = tuple(
@@ -68,31 +74,31 @@ def _propose(context: Context, kept: Topic, gone: Topic, mark: str) -> Iterator[
     )
 
 
-def _likeness(context: Context, kept: Topic, gone: Topic, folds: Sequence[Redundancy]) -> str:
+def _likeness(context: Context, larger: Topic, smaller: Topic, folds: Sequence[Redundancy]) -> str:
     """Why the two are the same, if they are."""
-    one, other = kept.concept, gone.concept
+    one, other = larger.concept, smaller.concept
     if _spellings(one) & _spellings(other):
         return "Their names or aliases differ only in spelling"
     abbreviated = _initials(one) & _spellings(other) or _initials(other) & _spellings(one)
-    if abbreviated and (not gone.chunks or kept.centre @ gone.centre >= _RELATED):
+    if abbreviated and (not smaller.chunks or larger.centre @ smaller.centre >= _RELATED):
         return "One name abbreviates the other"
     if one.id == other.parent_id or other.id == one.parent_id:
         return ""
     names = context.index.embed([one.name, other.name], context.task)
     least = 1 if names[0] @ names[1] >= _SIMILAR_NAMES else 2
-    if len(folds) >= max(least, min(len(gone.chunks), _MOST_COMPARED) / 2):
+    if len(folds) >= max(least, min(len(smaller.chunks), _MOST_COMPARED) / 2):
         return f"They have {counted(len(folds), 'statement')} in common"
     return ""
 
 
-def _folds(context: Context, kept: Topic, gone: Topic) -> list[Redundancy]:
+def _folds(context: Context, larger: Topic, smaller: Topic) -> list[Redundancy]:
     """The chunks that would be said twice, with none both removed and relied on."""
-    if not gone.chunks:
+    if not smaller.chunks:
         return []
-    hits = signals.nearest(gone.vectors, kept.vectors, 1)
+    hits = signals.nearest(smaller.vectors, larger.vectors, 1)
     pairs = [
-        Near(kept.chunks[row], chunk, cosine)
-        for chunk, ((row, cosine),) in zip(gone.chunks, hits, strict=True)
+        Near(larger.chunks[row], chunk, cosine)
+        for chunk, ((row, cosine),) in zip(smaller.chunks, hits, strict=True)
     ]
     pairs = sorted(pairs, key=lambda pair: -pair.cosine)[:_MOST_COMPARED]
     folds: list[Redundancy] = []

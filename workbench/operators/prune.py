@@ -8,8 +8,8 @@ from itertools import islice
 from workbench.memory.edits import expect
 from workbench.memory.proposals import Check, Proposal
 from workbench.memory.records import Chunk, Concept
-from workbench.operators import builders, signals, writing
-from workbench.operators.compare import NEIGHBOURS
+from workbench.operators import builders, checks, signals, writing
+from workbench.operators.compare import NEIGHBOURS, Bearing
 from workbench.operators.context import Context
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.redundancy import NEAR, Near, redundancies, worth
@@ -51,15 +51,16 @@ def _duplicate(context: Context, pair: Near) -> Iterator[Proposal]:
         where = "" if home == other else f" in {other.name}"
         reason = f"Another chunk{where} says {'the same' if mutual else 'this and more'}."
         edits = builders.prune([spare], cover)
+        bearing: Bearing = "same" if mutual else "covered"
         yield writing.proposal(
             "prune",
             reason,
             home,
             edits,
-            [redundancy.check],
+            [redundancy.check, *checks.on_pair(context, cover.text, spare.text, bearing)],
             0.6,
             marks=((gone, spare.id),),
-            pair=(store.tree.statement(cover), store.tree.statement(spare)),
+            pair=(store.tree.statement(spare), store.tree.statement(cover)),
         )
 
 

@@ -15,6 +15,7 @@ from workbench.memory.store import Store
 from workbench.operators.context import Context
 from workbench.operators.names import stem
 from workbench.operators.operator import Scope
+from workbench.operators.standalone import leans_on_context
 from workbench.search.words import content_words
 from workbench.text import digest
 
@@ -61,8 +62,10 @@ def is_sound(chunk: Chunk) -> bool:
 
 
 def is_given(chunk: Chunk) -> bool:
-    """Unasked, operators build on these alone, so that derivations do not breed."""
-    return is_sound(chunk) and chunk.origin != "derived" and not chunk.valid_until
+    """Unasked, operators build on these alone, so that derivations and fragments do not breed."""
+    if not is_sound(chunk) or chunk.origin == "derived" or chunk.valid_until:
+        return False
+    return not chunk.text.endswith(("?", ":")) and not leans_on_context(chunk.text)
 
 
 def topics(context: Context, scope: Scope, chunks: Iterable[Chunk]) -> list[Topic]:

@@ -16,19 +16,18 @@ from workbench.operators.context import Context
 from workbench.operators.names import name_key
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.signals import Topic
-from workbench.text import canonical
 
 _SMALLEST_PART = 3
 _MOST_PARTS = 5
 _SEPARATE = 0.15  # How much nearer, in cosine, chunks are to their own part than to the next.
 _UNWIELDY = 25  # A concept with this many chunks is worth splitting along fainter lines.
-_SHOWN = 3
+_SHOWN = 4
 
 Labels = NDArray[np.intp]
 
 
-class Names(msgspec.Struct):
-    names: list[str]
+class Named(msgspec.Struct):
+    name: str
 
 
 def survey(context: Context, scope: Scope) -> Iterator[Opportunity]:
@@ -37,22 +36,23 @@ def survey(context: Context, scope: Scope) -> Iterator[Opportunity]:
         parts = _parts(topic)
         if parts and (signals.picked_concepts(scope) or not _were_merged(context, parts)):
             mark = signals.mark("split", *(chunk.text for chunk in topic.chunks))
-            value = min(0.7, 0.4 + len(topic.chunks) / 100)
-            yield Opportunity(mark, value, partial(_propose, context, topic, parts, value))
+            value = min(0.8, 0.2 + len(topic.chunks) / 50)
+            yield Opportunity(
+                mark, value, partial(_propose, context, topic, parts, value), len(parts)
+            )
 
 
 def _propose(
     context: Context, topic: Topic, parts: Sequence[Topic], value: float
 ) -> Iterator[Proposal]:
     concept = topic.concept
-    texts = (" ".join(canonical(chunk.text) for chunk in part.typical(_SHOWN)) for part in parts)
-    groups = "\n\n".join(f"Part {number}: {text}" for number, text in enumerate(texts, 1))
-    values = writing.shown(topic.typical(_SHOWN)) | {"concept": concept.name, "groups": groups}
-    exactly = {"minItems": len(parts), "maxItems": len(parts)}
-    reply = context.ask("split", values, Names, narrow={"names": exactly})
-    names = [writing.as_name(context, name) for name in reply.names]
-    if not len(parts) == len(names) == len(set(map(name_key, names))):
-        raise BadReply(f"{context.writer.name} did not give each part a name of its own.")
+    names: list[str] = []
+    for part in parts:
+        values = writing.shown(part.typical(_SHOWN)) | {"concept": concept.name}
+        reply = context.ask("split", values, Named, tokens=40)
+        if name_key(name := writing.as_name(context, reply.name)) in map(name_key, names):
+            raise BadReply(f"{context.writer.name} did not give each part a name of its own.")
+        names.append(name)
     named = {
         concept.name if name_key(name) == name_key(concept.name) else name: part.chunks
         for name, part in zip(names, parts, strict=True)

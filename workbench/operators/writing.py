@@ -127,7 +127,8 @@ def proposal(
     value: float,
     **more: Any,
 ) -> Proposal:
-    """A proposal with one option."""
+    """A proposal with one option. One that failed a check comes later in the queue."""
+    value /= 2 if any(check.passed is False for check in checks) else 1
     options = (Option(operator.capitalize(), tuple(edits), tuple(checks)),)
     return Proposal(
         operator=operator, reason=reason, options=options, concept=concept.name, value=value, **more

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from workbench.ui.widgets.empty import Step
     from workbench.ui.window import Window
 
-_GROUPS = {"Organise": 20, "Check": 30, "Derive": 40, "Acquire": 50}
 _EVERYTHING = Selection()
 
 
@@ -31,7 +30,7 @@ def install(window: Window) -> None:
             "Search my sources",
             lambda: _propose(window, "find-gap", "Searching", Selection(_open_gaps(window))),
             "Operators",
-            group=_GROUPS["Derive"],
+            group=10,
             enabled=lambda: bool(_open_gaps(window)),
             context=True,
             tip="Look for passages that answer the selected gap.",
@@ -46,8 +45,7 @@ def _add(window: Window, operator: Operator) -> None:
             f"propose-{operator.name}",
             operator.title + dots,
             lambda: _start(window, operator, window.selection),
-            "Operators",
-            group=_GROUPS[operator.group],
+            f"Operators/{operator.group}",
             context=True,
             tip=f"{operator.summary} Works on the selection, or without one on the whole memory.",
         )
