@@ -26,8 +26,6 @@ from workbench.text import shorten
 _BOOKKEEPING = {"position", "baseline", "deltas", "answered", "cites", "by_hand"}
 _BOOKKEEPING |= {"first_id", "second_id", "first", "second"}
 _FIELD_LABELS = {
-    "concept_id": "Move",
-    "parent_id": "Move",
     "name": "Rename",
     "answer_id": "Answer to",
     "analog_id": "Other concept of",
@@ -45,6 +43,8 @@ class _Describer:
         self._deltas = {delta.id: delta for delta in deltas}
         self._tables, self._sources = tables, sources
         self._links: dict[str, list[Delta]] = defaultdict(list)  # By the record they support.
+        kept = (delta.after for delta in deltas if isinstance(delta.after, Concept))
+        self._aliases = {alias: concept.name for concept in kept for alias in concept.aliases}
         for delta in deltas:
             if isinstance(delta.record, Link):
                 self._links[_holder(delta.record)].append(delta)
@@ -61,6 +61,8 @@ class _Describer:
                 verb = "New" if delta.after else "Remove"
                 old, new = (self._wording(side) if side else None for side in delta[1:])
                 label = f"{verb} {self._noun(delta.record)}{self._place(delta.record)}"
+                if old and (heir := self._aliases.get(old)) and isinstance(delta.before, Concept):
+                    label = f"Merge into {heir}"
                 yield self._line(delta, label, old, new, editable=bool(delta.after))
 
     def _changes(self, delta: Delta, before: Record, after: Record) -> Iterator[Line]:
@@ -80,6 +82,11 @@ class _Describer:
                 delta, f"Reorder{self._place(after)}", title_of(after), title_of(after)
             )
         for field in fields:
+            if field in ("concept_id", "parent_id"):
+                old, new = (self._value(side, field) for side in (before, after))
+                title = title_of(after)
+                yield self._line(delta, f"Move from {old} to {new}", title, title)
+                continue
             label = _FIELD_LABELS.get(field, f"{field.replace('_', ' ').capitalize()} of")
             old, new = (self._value(side, field) for side in (before, after))
             yield self._line(delta, f"{label} {name}", old, new, editable=field == "name")
@@ -119,6 +126,8 @@ class _Describer:
         links = self._support_of(delta)
         spans: list[Span] = sorted(link.span for link in links if isinstance(link, Evidence))
         premises = [self._title(_support(link)) for link in links if not isinstance(link, Evidence)]
+        if isinstance(delta.record, Block):
+            premises += (self._title(stamp.partition("@")[0]) for stamp in delta.record.cites)
         editable = editable and not isinstance(delta.record, Relation)
         return Line(delta.id, label, before, after, editable, tuple(spans), tuple(premises))
 
@@ -148,6 +157,8 @@ class _Describer:
 
     def _place(self, record: Record) -> str:
         match record:
+            case Block(section=section) if section:
+                return f" in {self._title(record.page_id)} › {section}"
             case Chunk(concept_id=id) | Block(page_id=id):
                 return f" in {self._title(id)}"
             case Concept(parent_id=str(id)):
@@ -159,6 +170,8 @@ class _Describer:
         match record:
             case Chunk(origin="derived", kind="fact"):
                 return "derived fact"
+            case Block():
+                return "paragraph"
             case Relation():
                 return f"{record.type} relation"
         return str(getattr(record, "kind", getattr(record, "role", type(record).__name__.lower())))

@@ -104,7 +104,10 @@ class Neighbourhood:
 
     def _stored_near(self, vector: Floats) -> list[tuple[Claim, float]]:
         cosines = dict(self._context.index.nearest(vector, 2 * NEIGHBOURS))
-        chunks = [chunk for chunk in self._store.records.many(Chunk, cosines) if chunk.is_claim]
+        # What held only until some date does not contradict what is said now.
+        chunks = [
+            c for c in self._store.records.many(Chunk, cosines) if c.is_claim and not c.valid_until
+        ]
         return [(Claim.stored(self._store, c), cosines[c.id]) for c in chunks[:NEIGHBOURS]]
 
     def _pending_near(self, vector: Floats) -> list[tuple[Claim, float]]:

@@ -90,7 +90,9 @@ def select(context: Context, batch: Batch, offered: Sequence[Sentence]) -> Extra
         if text != sentence.text:
             grounds = (*before[-2:], sentence)
             finding = Finding(text, (sentence,), _checked(context, text, grounds))
-        extraction.findings.append(finding._replace(concept=reply.concept))
+        # A key claim that stays unclear is not worth a person's time; "full" promises every one.
+        if batch.share >= 1 or not leans_on_context(finding.text):
+            extraction.findings.append(finding._replace(concept=reply.concept))
     return extraction
 
 

@@ -78,9 +78,10 @@ class Filing:
 
     def _rival(self, name: str, text: str, mentions: Counter[str]) -> Concept | None:
         """A known concept, other than the subject, that the passage names more than the new one."""
-        needed = max(2, len(names.occurrences(name, text)))
-        rivals = (id for id, count in mentions.most_common() if count >= needed)
-        return next((c for c in map(self._catalogue.get, rivals) if c != self.subject), None)
+        needed = max(1, len(names.occurrences(name, text)))
+        often = (self._catalogue.get(id) for id, count in mentions.most_common() if count > needed)
+        rivals = (c for c in often if c != self.subject and not names.occurrences(c.name, name))
+        return next(rivals, None)
 
     def _earns_its_place(self, name: str, around: str) -> bool:
         """A term that a longer source uses only in passing is no concept."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-import msgspec
+from msgspec.structs import replace
 
 from workbench.errors import BadReply
 from workbench.formats.document import Sentence
@@ -10,7 +10,7 @@ from workbench.memory.curation import new_relation
 from workbench.memory.edits import Create
 from workbench.memory.proposals import Check, Proposal
 from workbench.memory.records import Chunk, Citation, Concept, Relation, Span, Statement, Version
-from workbench.operators import connect
+from workbench.operators import checks, connect
 from workbench.operators.add import Additions
 from workbench.operators.claims import Claim, Match, Neighbourhood, mark_of
 from workbench.operators.context import Context
@@ -37,7 +37,7 @@ class Placement:
 
     def place(self, finding: Finding, concept: Concept, calls: Sequence[int]) -> None:
         claim = self._claim(finding, concept)
-        match, check = None, msgspec.structs.replace(finding.check, about=claim.chunk.id)
+        match, check = None, replace(finding.check, about=claim.chunk.id)
         if index := self._context.optional_index:
             (vector,) = index.embed([finding.text], self._context.task)
             match = self.neighbourhood.match(finding.text, vector)
@@ -79,13 +79,17 @@ class Placement:
             proposal = repair(self._context, conflict, match.other, claim, write=self._write)
         else:
             proposal = restatement(match, claim)
+        texts = (match.other.chunk.text, claim.chunk.text)
+        opinion = checks.on_pair(self._context, *texts, match.comparison.bearing)
+        options = (replace(o, checks=(*o.checks, *opinion)) for o in proposal.options)
+        proposal = replace(proposal, options=tuple(options))
         # After the additions, which may hold the chunk that it is about.
         fields = {
             "marks": (*marks, *proposal.marks),
             "calls": (*calls, *proposal.calls),
             "value": -1,
         }
-        self._emit(msgspec.structs.replace(proposal, source_id=self._source.id, **fields))
+        self._emit(replace(proposal, source_id=self._source.id, **fields))
 
     def release(self, concept_ids: Sequence[str]) -> None:
         for card in map(self.held.pop, concept_ids):

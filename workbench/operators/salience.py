@@ -10,23 +10,28 @@ from workbench.operators.batches import Batch
 from workbench.operators.context import Context
 from workbench.operators.standalone import leans_on_context
 
-# Sentences about the document or its reader, not about its subject.
+# Sentences about the document or its reader, not about its subject; and parts of sentences.
 _ASIDE = re.compile(
-    r"[?:]$|\b(?:figs?|figures?|tables?|sections?|chapters?|appendix|exercises?|supplementary"
-    r"|above|below|following|you|your|let's|we'll|we've|we will|we can)\b",
-    re.IGNORECASE,
+    r"[?:]$|https?://|^(?:Note|See|Recall|Consider|Let)\b|^[a-z]+ |[^.!。”)\]\d$]$"
+    r"|(?i:\b(?:fig|figure|table|section|chapter|appendix|exercise)s?\b(?![^(]*\))"
+    r"|\b(?:you|your|let's|we'll|we've|we're|we will|we can|shown above|shown below)\b)"
 )
+_FIRST_PERSON = re.compile(r"\b[Ww]e (?!(?:show|f(?:i|ou)nd|observe|demonstrate|conclude|present))")
 _DEFINITION = re.compile(r"\b(?:is|are) (?:called|termed|known as|defined as)\b|\([A-Z][A-Z-]+s?\)")
 _VARIETY = 0.25  # How much likeness to a sentence already chosen counts against another.
 
 
 def key_sentences(context: Context, batch: Batch) -> list[Sentence]:
     """The most central, varied and self-contained ones, up to the batch's share of its words."""
-    sentences = batch.sentences
-    if batch.share >= 1 or not sentences:
-        return list(sentences)
+    if batch.share >= 1:
+        return list(batch.sentences)
+    claims = [sentence for sentence in batch.sentences if not is_aside(sentence.text)]
+    # Notes that are all fragments, such as slides, have nothing better to offer.
+    sentences = claims if claims or len(batch.sentences) < 8 else list(batch.sentences)
+    if not sentences:
+        return []
     scores = np.array([_form(sentence.text) for sentence in sentences])
-    scores[0] += 0.15  # Writers tend to open with the point.
+    scores[0] += 0.15 * (sentences[0] == batch.sentences[0])  # Writers tend to open with the point.
     likeness = np.zeros((len(sentences), len(sentences)), np.float32)
     if index := context.optional_index:
         texts = [sentence.text for sentence in sentences]
@@ -36,7 +41,7 @@ def key_sentences(context: Context, batch: Batch) -> list[Sentence]:
             scores += vectors @ index.embed([context.mission], context.task)[0]
         likeness = vectors @ vectors.T
     chosen: list[int] = []
-    room = batch.share * len(batch.text.split())
+    room = batch.share * sum(len(sentence.text.split()) for sentence in sentences)
     while len(chosen) < len(sentences):
         worth = scores - (_VARIETY * likeness[chosen].max(axis=0) if chosen else 0)
         worth[chosen] = -np.inf
@@ -55,5 +60,6 @@ def is_aside(text: str) -> bool:
 
 def _form(text: str) -> float:
     size = len(text.split())
-    flaws = 0.4 * is_aside(text) + 0.2 * leans_on_context(text) + 0.15 * (not 9 <= size <= 40)
+    flaws = 0.25 * leans_on_context(text) + 0.15 * (not 9 <= size <= 40)
+    flaws += 0.15 * bool(_FIRST_PERSON.search(text))
     return 0.25 * bool(_DEFINITION.search(text)) - flaws

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import msgspec
 
 from workbench.operators.context import Context
-from workbench.search.words import content_words
+from workbench.search.words import STOP_WORDS, content_words
 
 _CONNECTIVE = re.compile(
     r"^(?:However|Therefore|Thus|Hence|Moreover|Furthermore|Additionally|Also|Finally|Instead"
@@ -21,7 +21,7 @@ _REFERENCE = re.compile(
 )
 _VAGUE = re.compile(
     r"^(?:This|These|That|Those|Such|Both|Dies\w*|Da(?:bei|zu|mit|her|von|raus)|Er|Sie)\b"
-    r"|^[^,;]*\bthem\b|\bsuch an? "
+    r"|^[^,;]*\b(?:them|here)\b|^(?:\w+ \S+, )it\b|\bsuch an? "
 )
 _CONTEXT_SENTENCES = 2
 
@@ -41,14 +41,16 @@ def without_connective(text: str) -> str:
 
 
 def resolved(context: Context, text: str, before: Sequence[str]) -> str:
-    """The writer only names the referent; code puts it in, so that nothing else can change."""
+    """At most the referent comes from the writer. Code puts it in, so nothing else can change."""
     text = without_connective(text)
     reference = _REFERENCE.search(text)
     if not reference or not before:
         return text
     lead = " ".join(before[-_CONTEXT_SENTENCES:])
-    values = {"text": f"{lead} {text}", "words": reference[0]}
-    name = context.ask("extract-referent", values, Referent, tokens=40).name.strip(" .\"'")
+    name = _fuller_form(reference[0], lead)
+    if not name:
+        values = {"text": f"{lead} {text}", "words": reference[0]}
+        name = context.ask("extract-referent", values, Referent, tokens=40).name.strip(" .\"'")
     words = set(content_words(name))
     if not words <= set(content_words(lead)) or words <= set(content_words(text)) or len(words) > 6:
         return text
@@ -58,6 +60,14 @@ def resolved(context: Context, text: str, before: Sequence[str]) -> str:
     if not head:
         return _capitalised(name) + tail
     return head + re.sub(r"^(?:The|An?)\b", lambda article: article[0].lower(), name) + tail
+
+
+def _fuller_form(reference: str, lead: str) -> str:
+    """For "this noise", the last "selection noise" before it."""
+    noun = reference.partition(" ")[2]
+    qualifiers = re.findall(rf"([\w-]+) {re.escape(noun)}\b", lead) if noun else []
+    telling = [word for word in qualifiers if word.lower() not in STOP_WORDS]
+    return f"the {telling[-1]} {noun}" if telling else ""
 
 
 def _capitalised(text: str) -> str:
