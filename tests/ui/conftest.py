@@ -1,7 +1,12 @@
+import re
+
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QTextEdit
 
+from workbench.errors import ModelUnavailable
+from workbench.inference.models import Models
+from workbench.ui.widgets.rich import follow
 from workbench.ui.widgets.rich_list import RichList
 from workbench.ui.window import Window
 
@@ -77,6 +82,22 @@ class Driver:
         self.activate(dialog)
         return dialog
 
+    def pick(self, text, title=None):
+        """Type into the open picker, and take its first offer or the one with this title."""
+        picker = self.dialog()
+        picker.query.setText(text)
+        picker.list.select([offer.title for offer in picker.offers].index(title) if title else 0)
+        self.qtbot.keyClick(picker.query, Qt.Key.Key_Return)
+        self.activate(self.window)
+        self.settle()
+
+    def follow(self, widget, text):
+        """Click the link that says `text` in a RichLabel or RichText."""
+        html = widget.text() if isinstance(widget, QLabel) else widget._html
+        (href, *_) = re.findall(rf'href="([^"]+)"[^>]*>{re.escape(text)}', html)
+        follow(href, widget.linked)
+        self.settle()
+
     def text(self, within=None):
         """All that the visible labels, texts and rich lists say."""
         readers = {QLabel: QLabel.text, QTextEdit: QTextEdit.toPlainText, RichList: RichList.text}
@@ -106,3 +127,14 @@ def ui(qtbot, caplog):
 def window(ui, memory):
     """A window on `memory`, whose lanes are threads that share that very object."""
     return ui.open(memory)
+
+
+@pytest.fixture
+def no_models(monkeypatch):
+    """As on a first start offline. It also spares a test the loading of the two small models."""
+
+    def missing(self, task=None):
+        raise ModelUnavailable("The model could not be downloaded.")
+
+    monkeypatch.setattr(Models, "embedder", missing)
+    monkeypatch.setattr(Models, "judge", missing)

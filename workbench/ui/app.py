@@ -33,7 +33,8 @@ def first_window(path: Path | None, *, background: bool = True) -> Window:
     last = [Path(name) for name in State().words("recent")[:1] if Path(name).exists()]
     chosen = path or next(iter(last), None)
     try:
-        return Window(chosen and workbench.open(chosen, create=bool(path)), background=background)
+        memory = workbench.open(chosen, create=bool(path)) if chosen else None
+        return Window(memory, background=background)
     except WorkbenchError as error:
         window = Window(None, background=background)
         window.refuse(chosen or Path(), error)

@@ -46,7 +46,9 @@ class Editing:
         self._window.navigator.request("concept", "compose")
 
     def edit(self) -> None:
-        self._window.go(self._window.selection.ids[0])
+        (id,) = self._window.selection.ids
+        if not self._window.navigator.request("concept", "has_selected", id):
+            self._window.go(id)
         self._window.navigator.request("concept", "edit")
 
     def delete(self) -> None:

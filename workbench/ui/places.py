@@ -52,6 +52,7 @@ class Location(NamedTuple):
 
 class Navigator(QStackedWidget):
     moved = Signal()
+    arrived = Signal()  # After that, once the view shows its target.
 
     def __init__(self) -> None:
         super().__init__()
@@ -107,3 +108,4 @@ class Navigator(QStackedWidget):
             view.refresh(self._missed.pop(location.place))
         self.moved.emit()
         view.display(location.target)
+        self.arrived.emit()

@@ -26,6 +26,7 @@ class Colors(NamedTuple):
     selected: str
     text: str
     muted: str
+    faint: str  # Placeholders.
     accent: str
     on_accent: str
     good: str
@@ -44,12 +45,14 @@ LIGHT = Colors(
     hover="#ededf1", selected="#e6ebfa", text="#1e2027", muted="#646977", accent="#3557c9",
     on_accent="#ffffff", good="#0b7466", warning="#9c5700", bad="#bd2f2f", added="#e9f7f4",
     added_strong="#b2e6dc", removed="#fdf2e7", removed_strong="#f9d2a9", highlight="#fdefb2",
+    faint="#8f94a2",
 )
 DARK = Colors(
     dark=True, base="#1c1d22", panel="#23242a", raised="#2c2e35", border="#3b3d46",
     hover="#2f3139", selected="#2b3450", text="#e5e6eb", muted="#9da2b0", accent="#8da7f7",
     on_accent="#14172a", good="#5fcfbc", warning="#edb05e", bad="#f58e8e", added="#1a2e2e",
     added_strong="#1d5750", removed="#33281f", removed_strong="#6b4420", highlight="#574a17",
+    faint="#767b89",
 )
 # fmt: on
 _applied: Colors | None = None
@@ -59,11 +62,14 @@ def colors() -> Colors:
     return _applied or LIGHT
 
 
+def system_is_dark() -> bool:
+    return QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+
+
 def apply(choice: str) -> bool:
     """`choice` is "light", "dark" or "system". Returns whether the colours changed."""
     global _applied
-    system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    wanted = DARK if choice == "dark" or (choice != "light" and system_is_dark) else LIGHT
+    wanted = DARK if choice == "dark" or (choice != "light" and system_is_dark()) else LIGHT
     if wanted is _applied:
         return False
     application = QApplication.instance()
@@ -84,7 +90,7 @@ def _palette(c: Colors) -> QPalette:
         (c.base, (role.Window, role.Base)),
         (c.panel, (role.AlternateBase, role.ToolTipBase)),
         (c.text, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
-        (c.muted, (role.PlaceholderText,)),
+        (c.faint, (role.PlaceholderText,)),
         (c.accent, (role.Accent, role.Highlight, role.Link, role.LinkVisited)),
         (c.on_accent, (role.HighlightedText,)),
     ):

@@ -3,12 +3,20 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent
+from PySide6.QtCore import (
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+)
+from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QTreeView
 
 from workbench.memory.records import Chunk, Concept, Relation
+from workbench.text import digest
 from workbench.ui.session import Touched
+from workbench.ui.theme import colors
 from workbench.ui.tree_model import MORE, TreeModel, homes
 from workbench.ui.window import Window
 
@@ -20,7 +28,9 @@ class Tree(QTreeView):
         super().__init__(headerHidden=True, uniformRowHeights=True, indentation=14)
         self.setAccessibleName("Concepts")
         self._window = window
-        self._open: set[str] = set()
+        self._key = f"open/{digest(window.memory.path)}"
+        self._open = set(window.state.words(self._key))
+        self._shut: set[str] = set()  # A sole top concept opens by itself, unless it is here.
         self._chosen: set[str] = set()
         self._quiet = False
         self.nodes = TreeModel(window.session, self)
@@ -36,10 +46,21 @@ class Tree(QTreeView):
         self.selectionModel().selectionChanged.connect(self._selected)
         window.session.changed.connect(self._refresh)
         window.navigator.moved.connect(self._follow)
+        window.closing.connect(lambda: window.state.setValue(self._key, sorted(self._open)))
+        with self._quietly():
+            self._restore()
 
     def selected_ids(self) -> list[str]:
         ids = (self.nodes.node(index).id for index in self.selectedIndexes())
         return [id for id in dict.fromkeys(ids) if id != MORE]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.nodes.rowCount():
+            painter = QPainter(self.viewport())
+            painter.setPen(QColor(colors().muted))
+            hint = "None yet. Apply a proposal, or add one with +."
+            painter.drawText(self.rect().adjusted(8, 0, -8, 0), Qt.TextFlag.TextWordWrap, hint)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self._window.select(self.selected_ids())
@@ -93,6 +114,7 @@ class Tree(QTreeView):
 
     def _closed(self, index: QModelIndex) -> None:
         self._open.discard(self.nodes.node(index).id)
+        self._shut.add(self.nodes.node(index).id)
         with self._quietly():
             self.nodes.unload(self.nodes.node(index))
 
@@ -117,9 +139,13 @@ class Tree(QTreeView):
         if not touched.any(Concept, Chunk, Relation):
             return
         with self._quietly():
+            scrolled = self.verticalScrollBar().value() > 0
+            top = QPersistentModelIndex(self.indexAt(self.rect().topLeft()))
             self.setAutoScroll(False)
             self.nodes.refresh()
             self._restore()
+            if scrolled and top.isValid():
+                self.scrollTo(top, self.ScrollHint.PositionAtTop)
             self.setAutoScroll(True)
 
     def _restore(self) -> None:
@@ -129,7 +155,8 @@ class Tree(QTreeView):
             for child in node.children:
                 if child.id in self._chosen:
                     selection.select(self.nodes.index_of(child), self.nodes.index_of(child))
-                if child.id in self._open:
+                alone = len(node.children) == 1 and not node.id and child.id not in self._shut
+                if child.id in self._open or alone:
                     self.nodes.fetchMore(self.nodes.index_of(child))
                     self.expand(self.nodes.index_of(child))
                     nodes.append(child)

@@ -71,10 +71,11 @@ class TreeModel(QAbstractItemModel):
         self._store, self._browsing = session.store, session.browsing
         self._root = Node("", limit=PAGE, filled=True)
         self._titles: dict[Node, str] = {}
+        self._loading = False
         self._load(self._root)
 
     def node(self, index: Index) -> Node:
-        return index.internalPointer() if index.isValid() else self._root  # type: ignore[no-any-return]
+        return index.internalPointer() if index.isValid() else self._root
 
     def index_of(self, node: Node) -> QModelIndex:
         return self.createIndex(node.parent.children.index(node), 0, node) if node.parent else TOP
@@ -132,7 +133,7 @@ class TreeModel(QAbstractItemModel):
         return bool(node.children) if node.limit else node.filled
 
     def canFetchMore(self, parent: Index) -> bool:
-        return self.node(parent).filled and not self.node(parent).limit
+        return self.node(parent).filled and not self.node(parent).limit and not self._loading
 
     def fetchMore(self, parent: Index) -> None:
         if self.canFetchMore(parent):
@@ -195,11 +196,13 @@ class TreeModel(QAbstractItemModel):
             arrows_changed |= child in present and child.filled != (id in filled)
             child.filled = id in filled
             wanted.append(child)
+        self._loading = True  # Whoever hears of these rows must not start another load.
         if wanted != node.children:
             arrange(self, self.index_of(node), node.children, wanted)
         if arrows_changed:
             self.layoutAboutToBeChanged.emit()
             self.layoutChanged.emit()
+        self._loading = False
 
     def _title(self, node: Node) -> str:
         if node not in self._titles:

@@ -205,6 +205,7 @@ class Window(QMainWindow):
         self.jobs.noted.connect(lambda note: self.toast(note, lasting=True))
         self.sidebar.visited.connect(self.go)
         self.navigator.moved.connect(self._moved)
+        self.navigator.arrived.connect(self.registry.update)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._recolor)
         if self._session:
             self._session.changed.connect(self._refresh)

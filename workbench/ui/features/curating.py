@@ -9,7 +9,6 @@ from workbench.ui.actions import Action
 from workbench.ui.editing import Editing
 from workbench.ui.places import Place, lazily
 from workbench.ui.tree import Tree
-from workbench.ui.tree_model import homes
 from workbench.ui.widgets.basic import IconButton, label, row
 from workbench.ui.window import Window
 
@@ -33,9 +32,11 @@ def install(window: Window) -> None:
 
 
 def _add_creating(window: Window, editing: Editing) -> None:
+    def shown() -> str:
+        return window.navigator.request("concept", "concept_id") or ""
+
     def in_concept(run: Callable[[str], object]) -> None:
-        for record in editing.records()[:1]:
-            run(record.id if isinstance(record, Concept) else homes(record)[0])
+        run(shown())
 
     run = editing.new_concept
     window.add_action(
@@ -46,7 +47,7 @@ def _add_creating(window: Window, editing: Editing) -> None:
         ("new-chunk", "New Chunk", "Ctrl+Return", editing.write_in),
         ("new-relation", "New Relation…", "Ctrl+L", editing.relate),
     ):
-        run, enabled = partial(in_concept, step), partial(_is_one, window, *_CURATED)
+        run, enabled = partial(in_concept, step), lambda: bool(shown())
         window.add_action(Action(name, title, run, "Edit", keys, 20, enabled, context=True))
 
 

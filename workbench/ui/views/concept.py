@@ -44,14 +44,13 @@ class ConceptView(View):
         self.list.selected.connect(self._selected)
         self.list.clicked.connect(self._selected)
         self.list.chosen.connect(self._choose)
-        self.list.dropped.connect(Editing(window).move)
+        self.list.dropped.connect(lambda *drop: Editing(window).move(*drop))
         self.composer.saved.connect(self.list.select)
         window.offer_context_menu(self.list)
 
     def display(self, target: str) -> None:
         record = self._store.records.find(target)
-        owners = (target,) if isinstance(record, Concept) else homes(record)
-        self._id = self._id if self._id in owners else next(iter(owners), target)
+        self._id = homes(record)[0] if isinstance(record, Chunk | Relation) else target
         self._chosen = [] if target == self._id else [target]
         self._load()
         self.list.select(target)
@@ -67,6 +66,12 @@ class ConceptView(View):
         self.list.finish_editing()
         self.form.save()
         self.inspector.save()
+
+    def concept_id(self) -> str:
+        return self._id if self._store.records.find(self._id) else ""
+
+    def has_selected(self, id: str) -> bool:
+        return id[0] != Concept.PREFIX and self.list.selected_keys() == [id]
 
     def compose(self) -> None:
         self.composer.field.start_typing()
@@ -90,7 +95,7 @@ class ConceptView(View):
         name.setFont(scaled(1.45))
         description = self.form.field("description", "Description", "Describe it in one line")
         lists = self.form.grid(
-            ("aliases", "Aliases", "one; another"), ("tags", "Tags", "one, another")
+            ("aliases", "Aliases", "Separate with ;"), ("tags", "Tags", "Separate with ,")
         )
         relate = action_button(self._window.registry["new-relation"], "Relate…", "quiet")
         head = column(row(6, self.path), row(name, relate), description, lists, spacing=0)
@@ -124,7 +129,8 @@ class ConceptView(View):
         if not self._loading:
             ids = self.list.selected_keys()
             self._chosen = ids if remember else self._chosen
-            self._window.select(ids or [self._id])
+            # When the selected rows go, another Delete must not take the concept.
+            self._window.select(ids or ([self._id] if remember else []))
             self.inspector.inspect(ids)
 
     def _choose(self, id: str) -> None:

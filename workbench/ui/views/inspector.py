@@ -28,7 +28,8 @@ class Inspector(QFrame):
         self._record: Record | None = None
         self.kind = self._choice("kind", get_args(Kind))
         self.type = self._choice("type", get_args(RelationType))
-        self.locked = QCheckBox("Locked", toolTip="No proposal may change a locked chunk")
+        self.locked = QCheckBox("Locked")
+        self.locked.setToolTip("No proposal may change a locked chunk")
         self.locked.clicked.connect(
             lambda: window.trigger("lock" if self.locked.isChecked() else "unlock")
         )
@@ -36,7 +37,7 @@ class Inspector(QFrame):
         self.dates.done.connect(self.done)
         self.wording.done.connect(self.done)
         dates = self.dates.grid(
-            ("valid_from", "Holds from", "year"), ("valid_until", "until", "year")
+            ("valid_from", "Holds from", "any date"), ("valid_until", "until", "any date")
         )
         edit = action_button(window.registry["edit"], "Edit", "quiet")
         self._of_chunk = framed(column(row(self.kind, self.locked, None, edit), dates))

@@ -15,29 +15,25 @@ from workbench.ui.window import Window
 
 def show_palette(window: Window) -> None:
     window.registry.update()
+    entries = sorted(
+        window.registry.entries.values(), key=lambda e: (e[0].menu != "Go", e[0].menu, e[0].group)
+    )
     commands = [
         Offer(
             made.text().replace("&&", "&"),
             "   ".join(filter(None, (action.menu.replace("/", " › "), _keys(made)))),
             partial(window.trigger, action.name),
         )
-        for action, made in window.registry.entries.values()
+        for action, made in entries
         if made.isEnabled() and action.name != "palette"
     ]
 
     def find(text: str) -> list[Offer]:
         typed = text.casefold()
-        found = [
-            c
-            for c in commands
-            if all(w in f"{c.title} {c.detail}".casefold() for w in typed.split())
-        ]
-        found.sort(
-            key=lambda c: (not c.title.casefold().startswith(typed), not c.detail.startswith("Go"))
-        )
-        if not text or not window.has_memory:
-            return found
-        return found + concept_offers(window.session, text, lambda concept: window.go(concept.id))
+        found = [command for command in commands if _matches(command, typed)]
+        if text and window.has_memory:
+            found += concept_offers(window.session, text, lambda concept: window.go(concept.id))
+        return sorted(found, key=lambda offer: not offer.title.casefold().startswith(typed))
 
     Picker(window, "Command palette", "A command, or the name of a concept", find)
 
@@ -60,3 +56,8 @@ def show_shortcuts(window: Window) -> None:
 
 def _keys(action: QAction) -> str:
     return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+
+
+def _matches(offer: Offer, typed: str) -> bool:
+    known = f" {offer.title} {offer.detail}".casefold().replace("-", " ")
+    return all(f" {word}" in known for word in typed.replace("-", " ").split())

@@ -12,6 +12,7 @@ from workbench.memory.review import Card
 from workbench.text import shorten
 from workbench.ui.views import review_html
 from workbench.ui.views.evidence import open_link
+from workbench.ui.views.review_html import is_consequence
 from workbench.ui.widgets.basic import column
 from workbench.ui.widgets.editable_list import EditableList
 from workbench.ui.widgets.rich import RichText
@@ -38,7 +39,8 @@ class CardPane(QWidget):
         self.lines.rows.is_heading = lambda key: key == _PAIR
         self.evidence = RichText("Checks and evidence")
         self.options = QButtonGroup(self)
-        self._grid = QGridLayout(verticalSpacing=4, horizontalSpacing=16)
+        self._grid = QGridLayout()
+        self._grid.setSpacing(4)
         self._grid.setContentsMargins(10, 0, 0, 0)
         self.setLayout(column(self.lines, self._grid))
         self.options.idClicked.connect(self.choose)
@@ -84,7 +86,7 @@ class CardPane(QWidget):
             self._change(option=option)
 
     def toggle(self, id: str = "") -> None:
-        if id := id or (line.id if (line := self.line()) and not line.follows else ""):
+        if id := id or (line.id if (line := self.line()) and not is_consequence(line) else ""):
             self._change(skip=self.latest().skip ^ {id})
 
     def edit(self) -> None:
@@ -161,7 +163,8 @@ class CardPane(QWidget):
         for number, radio in enumerate(self.options.buttons()):
             radio.setChecked(number == choice.option)
             radio.setEnabled(self.is_open)
-        keys = [*([_PAIR] if whole.proposal.pair else []), *range(len(whole.lines))]
+        numbers = sorted(range(len(whole.lines)), key=lambda n: is_consequence(whole.lines[n]))
+        keys = [*([_PAIR] if whole.proposal.pair else []), *numbers]
         self.lines.set_keys(keys, afresh=afresh)
         self.shown.emit()
         if afresh:
@@ -174,7 +177,10 @@ class CardPane(QWidget):
     def _start(self, card: Card) -> None:
         """Put the cursor where a look is most needed."""
         doubted = {check.about for check in card.checks if check.passed is False}
-        ranks = [(line.id not in doubted, not (line.spans or line.premises)) for line in card.lines]
+        ranks = [
+            (is_consequence(line), line.id not in doubted, not (line.spans or line.premises))
+            for line in card.lines
+        ]
         self.lines.select(ranks.index(min(ranks)) if ranks else None)
         self.lines.scrollToTop()
 
@@ -200,12 +206,14 @@ class CardPane(QWidget):
             store = self._window.session.store
             return review_html.pair_html(store, self.card.proposal, side_by_side=side_by_side)
         line = self.card.lines[key]
+        if is_consequence(line) and line.id in self._kept:
+            return review_html.consequence_html(line)
         edited = line.editable and line.id in self.choice.texts
         included = line.id in self._kept
         return review_html.line_html(
             line._replace(after=self.choice.texts[line.id]) if edited else line,
             self.card.checks,
-            included=None if included and (line.follows or not self.is_open) else included,
+            included=None if included and not self.is_open else included,
             edited=edited,
             side_by_side=side_by_side,
         )

@@ -25,7 +25,8 @@ class Filter(QComboBox):
         super().__init__(maxVisibleItems=20)
         self.setAccessibleName(f"Filter by {title.lower()}")
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(6)
+        self.setMinimumContentsLength(10)
+        self.setMinimumWidth(60)
         self._values = values
         self.addItem(f"Any {title.lower()}")
 

@@ -3,7 +3,6 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from workbench.memory.records import title_of
 from workbench.memory.review import Card
 from workbench.text import shorten
 from workbench.ui.theme import colors
@@ -55,7 +54,7 @@ class ReviewFrame(QWidget):
         self.buttons = {name: self._button(name, *how[:2]) for name, how in _BUTTONS.items()}
         head = column(row(self.title, None, self.position), self.reason, self.credit, spacing=3)
         *main, last = self.buttons.values()
-        foot = column(self.note, row(*main, None, last, spacing=6))
+        foot = column(2, self.note, row(*main, None, last, spacing=6))
         card = column(row(10, head, 10, spacing=0), self.pane, row(10, foot, spacing=0), margin=12)
         card.setStretch(1, 1)
         self.body = OrEmpty(framed(card))
@@ -68,7 +67,7 @@ class ReviewFrame(QWidget):
             self._button("list-queue", "List", "quiet"),
             self._button("apply-safe", "Apply all that passed", "quiet"),
         )
-        self.bar = framed(row(12, self.filters, *tools, margin=8, spacing=4), "bar")
+        self.bar = framed(row(14, self.filters, None, *tools, margin=8, spacing=4), "bar")
         whole = column(self.bar, panes, spacing=0)
         whole.setStretch(1, 1)
         self.setLayout(whole)
@@ -88,7 +87,8 @@ class ReviewFrame(QWidget):
 
     def show_recent(self) -> None:
         """The last decisions that undo would take back, newest first."""
-        history, lines = self._store.history, []
+        history = self._store.history
+        lines: list[str] = []
         change = history.to_undo()
         while change and len(lines) < 3:
             proposal_id = self._window.session.browsing.decided_in(change.id)
@@ -117,8 +117,6 @@ class ReviewFrame(QWidget):
                     else "Proposed without a writer"
                 )
             ]
-        if source := self._store.records.find(entry.source_id or ""):
-            parts.append(muted("from ") + link(shorten(title_of(source), 40), source.id))
         if entry.status in ("applied", "rejected"):
             change = self._store.history.find(self._window.session.browsing.decided_by(entry.id))
             parts += [plain(f"{entry.status} by {change.who}, {when(change)}")] if change else []

@@ -6,10 +6,10 @@ from typing import Any
 
 from workbench.memory.proposals import Check, Line, Proposal
 from workbench.memory.queue import Entry
-from workbench.memory.records import Statement
+from workbench.memory.records import Conflict, Statement
 from workbench.memory.review import Card
 from workbench.memory.store import Store
-from workbench.text import shorten
+from workbench.text import shorten, word_diff
 from workbench.ui.theme import colors
 from workbench.ui.views.evidence import excerpt_html, paragraph
 from workbench.ui.views.rows import details, heading, statement_origin
@@ -45,15 +45,20 @@ def check_html(check: Check) -> str:
 
 
 def conflict_html(store: Store, first: Statement, second: Statement) -> str:
-    def side(statement: Statement) -> str:
-        return plain(statement.text) + statement_origin(store, statement)
+    """Both side by side. Where they are nearly the same, what sets them apart is bold."""
+    pieces = word_diff(first.text, second.text)
+    shared = sum(len(piece.text) for piece in pieces if piece.kind == "same")
+    look = "<b>{}</b>" if shared > 0.6 * max(len(first.text), len(second.text)) else "{}"
+
+    def side(statement: Statement, own: str) -> str:
+        looks = {"same": "{}", own: look}
+        words = "".join(looks[kind].format(plain(text)) for kind, text in pieces if kind in looks)
+        return words + statement_origin(store, statement)
 
     cell = f'<td width="50%" bgcolor="{colors().panel}" style="padding: 10px">'
     gap = '<td width="1" style="padding: 4px"></td>'
-    return (
-        '<table width="100%" cellspacing="0" style="margin-top: 3px">'
-        f"<tr>{cell}{side(first)}</td>{gap}{cell}{side(second)}</td></tr></table>"
-    )
+    cells = f"{cell}{side(first, 'removed')}</td>{gap}{cell}{side(second, 'added')}</td>"
+    return f'<table width="100%" cellspacing="0" style="margin-top: 3px"><tr>{cells}</tr></table>'
 
 
 def pair_html(store: Store, proposal: Proposal, *, side_by_side: bool) -> str:
@@ -64,6 +69,22 @@ def pair_html(store: Store, proposal: Proposal, *, side_by_side: bool) -> str:
             store, old, new
         )
     return muted("How the two differ") + diff_html(old.text, new.text, side_by_side=side_by_side)
+
+
+def is_consequence(line: Line) -> bool:
+    return line.follows or (
+        line.label.startswith("Standing of") and "disputed" in (line.before, line.after)
+    )
+
+
+def consequence_html(line: Line) -> str:
+    if line.id[0] == Conflict.PREFIX:
+        return muted(
+            f"↳ The conflict is recorded as {line.after}." if line.after else "↳ The conflict goes."
+        )
+    return muted(f"↳ {line.label} ") + plain(
+        shorten(line.after or "", 200) if line.follows else f"becomes {line.after}"
+    )
 
 
 def line_html(

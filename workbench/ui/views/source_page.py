@@ -25,10 +25,10 @@ from workbench.ui.widgets.source_text import SourceText
 from workbench.ui.window import Window
 
 _CITATION = (
-    ("authors", "Authors", "One; Another"),
-    ("date", "Date", "2024-03"),
-    ("citation", "DOI or key", "10.…"),
-    ("tags", "Tags", "one, another"),
+    ("authors", "Authors", "Separate with ;"),
+    ("date", "Date", "YYYY or YYYY-MM-DD"),
+    ("citation", "DOI or key", "None"),
+    ("tags", "Tags", "Separate with ,"),
     ("origin", "File", "Where it was read from"),
 )
 
@@ -129,15 +129,21 @@ class SourcePage(QWidget):
         marks = [
             (p.start, p.end, c.removed if p.state == "failed" else c.hover) for p in self._unread
         ]
+        waiting = self._proposed_spans()
+        marks += [(span.start, span.end, c.selected) for span in waiting]
         self.text.mark([*marks, *((e.start, e.end, c.highlight) for e in self._evidence)])
         chunks = counted(len({evidence.chunk_id for evidence in self._evidence}), "chunk")
-        parts = [_swatch(f"became {chunks}", c.highlight), muted("unmarked: not kept")]
+        parts = [
+            _swatch(f"became {chunks}", c.highlight),
+            *([_swatch("in review", c.selected)] if waiting else []),
+        ]
         if failed:
             parts.append(
                 _swatch(f"the model failed at {counted(len(failed), 'passage')}", c.removed)
             )
         if unread := len(self._unread) - len(failed):
             parts.append(_swatch(f"{counted(unread, 'passage')} unread", c.hover))
+        parts.append(muted("unmarked: passed over"))
         if self._unread:
             parts += [
                 link("Retry" if failed else "Read on", "rest"),
@@ -146,6 +152,19 @@ class SourcePage(QWidget):
         else:
             parts.append(link("Read again", "again"))
         self.legend.show_html(" &nbsp; ".join(parts))
+
+    def _proposed_spans(self) -> set[Span]:
+        if not self.source or not self._version:
+            return set()
+        queue = self._store.queue
+        lines = (
+            line
+            for id in queue.ids(source_id=self.source.id)
+            for line in queue.lines_as_proposed(id)
+        )
+        return {
+            span for line in lines for span in line.spans if span.version_id == self._version.id
+        }
 
     def _read(self, how: str) -> None:
         if self.source:

@@ -49,8 +49,8 @@ class Field(QPlainTextEdit):
         return source.hasText() and not any(url.isLocalFile() for url in source.urls())
 
     def event(self, event: QEvent) -> bool:
-        overriding = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
-        if overriding and event.matches(QKeySequence.StandardKey.Undo):
+        asked, undo = event.type() == QEvent.Type.ShortcutOverride, QKeySequence.StandardKey.Undo
+        if asked and isinstance(event, QKeyEvent) and event.matches(undo):
             # With no typing to take back, Undo is the memory's.
             event.setAccepted(self.document().isUndoAvailable())
             return True

@@ -39,7 +39,9 @@ class Form(QObject):
 
     def grid(self, *fields: tuple[str, str, str], columns: int = 2) -> QGridLayout:
         """Labelled fields, each given as its name, title and hint."""
-        grid = QGridLayout(horizontalSpacing=6, verticalSpacing=0)
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(6)
+        grid.setVerticalSpacing(0)
         grid.setContentsMargins(6, 0, 0, 0)
         for number, (name, title, hint) in enumerate(fields):
             line, place = divmod(number, columns)

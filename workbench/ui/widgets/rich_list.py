@@ -30,6 +30,7 @@ from workbench.ui.widgets.rich import Document, follow
 
 _PADDING = QPoint(10, 7)
 _CACHED_ROWS = 300
+_INTO_VIEW = QTableView.ScrollHint.EnsureVisible
 
 
 class RowModel(QAbstractListModel):
@@ -77,7 +78,9 @@ class RichList(QTableView):
     selected = Signal()
 
     def __init__(self, name: str, render: Callable[[Any], str], *, multiple: bool = False) -> None:
-        super().__init__(showGrid=False, tabKeyNavigation=False, mouseTracking=True)
+        super().__init__(showGrid=False)
+        self.setTabKeyNavigation(False)
+        self.setMouseTracking(True)
         self.setAccessibleName(name)
         self.rows = RowModel(render, self)
         self.setModel(self.rows)
@@ -129,7 +132,10 @@ class RichList(QTableView):
         return self.keys[index.row()] if index.isValid() else None
 
     def selected_keys(self) -> list[Any]:
-        spans = sorted((span.top(), span.bottom()) for span in self.selectionModel().selection())
+        selection = self.selectionModel().selection()
+        spans = sorted(
+            (selection.at(n).top(), selection.at(n).bottom()) for n in range(selection.count())
+        )
         keys = (key for top, bottom in spans for key in self.keys[top : bottom + 1])
         return [key for key in keys if not self.rows.is_heading(key)]
 
@@ -138,10 +144,7 @@ class RichList(QTableView):
             index = self.rows.index(self.keys.index(key))
             flag = QItemSelectionModel.SelectionFlag.ClearAndSelect
             self.selectionModel().setCurrentIndex(index, flag)
-            for _ in range(2):  # Measuring the rows that come into view moves it again.
-                self.updateGeometries()
-                self.scrollTo(index)
-                self.measure()
+            self.scrollTo(index)
 
     def select_all(self, keys: Sequence[Any]) -> None:
         """Select just these, without scrolling."""
@@ -160,9 +163,22 @@ class RichList(QTableView):
     def measure(self) -> None:
         row = max(self.rowAt(0), 0)
         while row < len(self.keys) and self.rowViewportPosition(row) < self.viewport().height():
-            height = int(self.laid_out(row).size().height()) + 2 * _PADDING.y()
-            self.setRowHeight(row, self.heights.get(self.keys[row], height))
+            self._fit(row)
             row += 1
+
+    def scrollTo(self, index: Index, hint: QTableView.ScrollHint = _INTO_VIEW) -> None:
+        """The rows that will be above it are measured first, or they would push it out again."""
+        row, room = index.row(), self.viewport().height()
+        while row >= 0 and room > 0:
+            room -= self._fit(row)
+            row -= 1
+        self.updateGeometries()
+        super().scrollTo(index, hint)
+
+    def _fit(self, row: int) -> int:
+        height = int(self.laid_out(row).size().height()) + 2 * _PADDING.y()
+        self.setRowHeight(row, self.heights.get(self.keys[row], height))
+        return self.rowHeight(row)
 
     def laid_out(self, row: int) -> Document:
         document, width = self.rows.document(row), self.viewport().width() - 2 * _PADDING.x()
