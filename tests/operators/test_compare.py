@@ -34,6 +34,8 @@ CONFLICTS = """
     The director of Acme is Ann Lee. | The director of Acme is Rui Costa.
     Paris is the capital of France. | Lyon is the capital of France.
     The learning rate is 0.5. | The learning rate is 0.05.
+    The step size is $\\sigma = 0.5$. | The step size is $\\sigma = 2$.
+    The ticket costs $5. | The ticket costs $8.
     The offset is -5. | The offset is 5.
     10% of the seeds germinate. | 60% of the seeds germinate.
     Increased pressure is linked to aneurysms. | Decreased pressure is linked to aneurysms.
@@ -54,6 +56,8 @@ DIFFERENT = """
     Clara Schumann was born in Leipzig. | Clara Schumann died in Frankfurt.
     Reduced diversity leads to stagnation. | Strong selection leads to stagnation.
     Low haemoglobin limits oxygen transport. | A lack of iron limits oxygen transport.
+    The loss is $f(w) = \\|Xw\\|^2$. | The loss is $g(v) = \\|Yv\\|_1$.
+    Models that use boosting: | Models that use averaging:
     The results are shown in Table 2. | The results are shown in Table 3.
 """
 LOOKALIKES = """

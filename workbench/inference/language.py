@@ -14,6 +14,7 @@ _ENGLISH = re.compile(
     re.VERBOSE,
 )
 _SHORT_WORD = re.compile(r"\b[A-Za-z][a-z]{1,2}\b")
+_ACCENT = re.compile("[ß-öø-ɏ]")
 _NOT_LATIN = re.compile(r"[^\W\d\x00-\u024f]{3}")
 
 
@@ -58,6 +59,5 @@ def _is_plainly_english(text: str) -> bool:
     """A title quoted in another language's sentence is not enough."""
     signs = [sign for sign in _ENGLISH.finditer(text) if sign[0].islower() or not sign.start()]
     plain_words = [word for word in text.split() if word.islower()]
-    accented = sum(not word.isascii() for word in plain_words if word.isalpha() and len(word) > 1)
-    enough = len(signs) * 10 >= max(len(plain_words), 1) and len(signs) > accented
-    return enough and not _NOT_LATIN.search(text)
+    enough = len(signs) * 10 >= max(len(plain_words), 1)
+    return enough and not _NOT_LATIN.search(text) and not _ACCENT.search(" ".join(plain_words))

@@ -1,5 +1,6 @@
 """Whether two English sentences could clash, going by their wording alone."""
 
+import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise, takewhile
@@ -15,6 +16,8 @@ _SHARING_FROM = 0.7
 _UNCUED_FROM = 0.75
 _ADDITIVE_FROM = 0.9
 _SHORT = 4  # content words
+_SYMBOL = re.compile(r"[\\$^_{\[]")
+_VALUE = re.compile(r"(?:^|(?<=[=$]))-?[\d.,]+")
 _ACTIONS = ("ion", "al", "ment", "ing")
 
 
@@ -30,6 +33,8 @@ class Rivalry(NamedTuple):
 
 def rivalry(old: str, new: str, cosine: float) -> Rivalry | None:
     a, b = read(old), read(new)
+    if not _asserts(old) or not _asserts(new) or _formulas_differ(a, b):
+        return None
     subject_a, subject_b = b.lacks(a.subject), a.lacks(b.subject)
     apart = subject_a + subject_b
     if not apart:
@@ -60,10 +65,26 @@ def plainly_clash(old: str, new: str) -> bool:
     return exact and len(only_a) == len(only_b) == 1 and only_a[0].is_number and only_b[0].is_number
 
 
+def _asserts(text: str) -> bool:
+    """False for a question, a line that introduces a list, and a single word."""
+    return not text.rstrip().endswith(("?", ":")) and len(read(text).keys) > 1
+
+
+def _formulas_differ(a: Reading, b: Reading) -> bool:
+    """In more than their numbers. The judge cannot read them."""
+    one, other = (
+        {_VALUE.sub("", word.text) for word in side.words if _SYMBOL.search(word.text)}
+        for side in (a, b)
+    )
+    return bool(one - other and other - one)
+
+
 def _same_property(a: Reading, b: Reading, cosine: float) -> Rivalry | None:
     only_a, only_b = b.lacks(a.predicate), a.lacks(b.predicate)
     if min(len(only_a), len(only_b)) > max(_SHORT, len(a.keys & b.keys)):
         return None  # Long remarks on one topic are near to the embedder, whatever they say.
+    if a.keys.isdisjoint(b.keys) and a.words[0].text in lexicon.PRONOUNS:
+        return None
     if _is_pointer(a, only_a) and _is_pointer(b, only_b):
         return None
     opposed = a.negations != b.negations or _opposed(only_a, only_b)

@@ -46,6 +46,7 @@ PREPOSITIONS = (SETTINGS - _words("when if unless")) | _words(
 OPENERS = SETTINGS | PREPOSITIONS | _words("while because since although once")
 ADVERBS = _words("always never often sometimes seldom also now still thus then only")
 PARTS = _words("table figure fig section chapter equation eq appendix page")
+PRONOUNS = _words("it they this these both")
 RELATIVES = _words("that which who whose where")
 NEGATIONS = _words("no not never neither nor none nothing without")
 FUNCTION_WORDS = (STOP_WORDS | AUXILIARIES | PREPOSITIONS | DETERMINERS | NEGATIONS | {","}) - (

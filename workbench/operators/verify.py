@@ -22,7 +22,7 @@ from workbench.text import canonical, counted, digest
 _SURE = 0.95
 _BATCH = 64
 _CARD_SIZE = 20
-_ON_TOPIC = 0.5  # The share of a sharper wording's words that the chunk must have.
+_ON_TOPIC = 0.3  # The share of a sharper wording's words that the chunk must have.
 
 
 class Sharper(msgspec.Struct):

@@ -16,6 +16,7 @@ _TOKEN = re.compile(r"(?<!\S)[-−]\d\S*?(?=,?(?:\s|$))|\d+/\d+\w*|,(?=\s)|(?:[^
 _PUNCTUATION = ".;:!?\"'“”‘’`()[]{}*_"
 _NUMBER = re.compile(r"[~≈<>≤≥$€£]?(-?\d[\d,]*(?:\.\d+)?)(?:%|°\w?|[a-zµμ]{1,3})?")
 _CONTRACTED_NOT = re.compile(r"(?<=[a-z])n['’]t\b|(?<=\bcan)not\b")
+_NON = re.compile(r"\b([Nn]on)-(?=[a-z])")
 _ASIDE = re.compile(r"(?<=\w{4}) \([^()]*\)(?![\w-])|, (?:also|which|who|known|a|an) [^,]*,")
 _ENDS_IN_S = re.compile(r"[^sui]s$")
 _ADVERB = re.compile(r"\w{3}[^bfimp]ly$")
@@ -66,7 +67,7 @@ class Reading(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def read(text: str) -> Reading:
-    text = _CONTRACTED_NOT.sub(" not", text)
+    text = _NON.sub(r"\1", _CONTRACTED_NOT.sub(" not", text))
     asides = [range(*aside.span()) for aside in _ASIDE.finditer(text)]
     words: list[Word] = []
     for token in _TOKEN.finditer(text):
