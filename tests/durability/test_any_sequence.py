@@ -1,5 +1,6 @@
 """Whatever a person does, in whatever order, the memory stays sound and all of it can be undone."""
 
+import re
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -7,9 +8,16 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    rule,
+    run_state_machine_as_test,
+)
 
 import workbench
+from tests.support import specimen
 from tests.support.states import curated, propose, sourced_chunk, store_source
 from workbench.errors import InvalidInput, Outdated
 from workbench.memory import curation
@@ -26,6 +34,7 @@ from workbench.memory.records import (
     Span,
     Version,
 )
+from workbench.operators.registry import OPERATORS
 
 NAMES = ["Mutation", "Selection", "mutation", "步长", "Step size"]
 SENTENCES = [
@@ -56,12 +65,12 @@ def one_of(dice, things):
 
 
 class Edits:
-    """Each public method gives the edits of one random step of curation."""
+    """Each public method but `any` gives the edits of one random step of curation."""
 
     def __init__(self, memory, dice):
         self._memory, self._store, self._dice = memory, memory.store, dice
 
-    def _any(self, kind):
+    def any(self, kind):
         # By age, since ids are random and a failure has to repeat.
         order = "SELECT record_id FROM deltas GROUP BY record_id ORDER BY min(rowid)"
         ids = self._store.file.column(order)
@@ -70,9 +79,9 @@ class Edits:
         return one_of(self._dice, self._store.records.many(kind, ids))
 
     def _span(self):
-        text = self._store.sources.text((version := self._any(Version)).id)
-        sentence = self._dice.choice([s for s in SENTENCES if s in text])
-        return Span(version.id, text.index(sentence), text.index(sentence) + len(sentence))
+        text = self._store.sources.text((version := self.any(Version)).id)
+        sentence = self._dice.choice(list(re.finditer(r"\w[^.\n]+\.?", text)))
+        return Span(version.id, *sentence.span())
 
     def _text(self):
         return self._dice.choice(SENTENCES)
@@ -81,62 +90,63 @@ class Edits:
         return sourced_chunk(self._memory, self._dice.choice(NAMES), self._span())
 
     def derive(self):
-        chunk = Chunk(concept_id=self._any(Concept).id, text=self._text(), origin="derived")
-        return curation.new_chunk(chunk, premises=[self._any(Chunk).id, self._any(Chunk).id])
+        chunk = Chunk(concept_id=self.any(Concept).id, text=self._text(), origin="derived")
+        return curation.new_chunk(chunk, premises=[self.any(Chunk).id, self.any(Chunk).id])
 
     def ask(self):
         kind, field, target = self._dice.choice(
             [("gap", "answer_id", Chunk), ("analogy", "analog_id", Concept)]
         )
-        fields = {"kind": kind, field: self._any(target).id}
-        return [Create(Chunk(concept_id=self._any(Concept).id, text=self._text(), **fields))]
+        fields = {"kind": kind, field: self.any(target).id}
+        return [Create(Chunk(concept_id=self.any(Concept).id, text=self._text(), **fields))]
 
     def support(self):
-        return curation.support(self._any(Chunk).id, [self._span()], [self._any(Chunk).id])
+        return curation.support(self.any(Chunk).id, [self._span()], [self.any(Chunk).id])
 
     def reword(self):
-        return [update(self._any(Chunk), text=self._text())]
+        return [update(self.any(Chunk), text=self._text())]
 
     def lock(self):
-        return [update(chunk := self._any(Chunk), locked=not chunk.locked)]
+        return [update(chunk := self.any(Chunk), locked=not chunk.locked)]
 
     def rename(self):
         name, alias = self._dice.sample(NAMES, 2)
-        return [update(self._any(Concept), name=name, aliases=(alias,))]
+        return [update(self.any(Concept), name=name, aliases=(alias,))]
 
     def move(self):
         kind = self._dice.choice([Chunk, Concept])
-        moved, before = self._any(kind), self._any(kind)
-        return curation.move(self._store, [moved], self._any(Concept).id, before.id)
+        moved, before = self.any(kind), self.any(kind)
+        return curation.move(self._store, [moved], self.any(Concept).id, before.id)
 
     def relate(self):
         type = self._dice.choice(["causal", "hierarchical"])
-        ends = {"subject_id": self._any(Concept).id, "object_id": self._any(Concept).id}
-        return curation.new_relation(Relation(type=type, **ends), [self._any(Chunk).id])
+        ends = {"subject_id": self.any(Concept).id, "object_id": self.any(Concept).id}
+        return curation.new_relation(Relation(type=type, **ends), [self.any(Chunk).id])
 
     def dispute(self):
-        first, second = self._any(Chunk), self._any(Chunk)
+        first, second = self.any(Chunk), self.any(Chunk)
         sides = map(self._store.tree.statement, (first, second))
         ids = {"first_id": first.id, "second_id": second.id if first != second else None}
         return [Create(Conflict(**dict(zip(("first", "second"), sides, strict=True)), **ids))]
 
     def remove(self):
         kinds = [Chunk, Chunk, Concept, Relation, Evidence, Premise, Conflict]
-        return [delete(self._any(self._dice.choice(kinds)))]
+        return [delete(self.any(self._dice.choice(kinds)))]
 
     def merge(self):
         kind = self._dice.choice([Chunk, Concept])
-        return [delete(self._any(kind), heir=self._any(kind))]
+        return [delete(self.any(kind), heir=self.any(kind))]
 
 
-STEPS = st.sampled_from([name for name in vars(Edits) if name[0] != "_"])
+STEPS = st.sampled_from([name for name in vars(Edits) if name[0] != "_" and name != "any"])
 
 
 class Curation(RuleBasedStateMachine):
-    def __init__(self):
+    def __init__(self, template=None):
         super().__init__()
         self.folder = tempfile.TemporaryDirectory()
-        self.memory = workbench.open(Path(self.folder.name, "any.memory"))
+        path = Path(self.folder.name, "any.memory")
+        self.memory = workbench.open(template.save_copy(path) if template else path)
         self.states = {0: {}}  # After each change.
 
     @initialize(dice=DICE)
@@ -226,7 +236,7 @@ class Curation(RuleBasedStateMachine):
     @rule(dice=DICE, purge=st.booleans())
     def remove_source(self, dice, purge):
         with suppress(NothingToPick):
-            source = Edits(self.memory, dice)._any(Source)
+            source = Edits(self.memory, dice).any(Source)
             if purge:
                 self.memory.purge_source(source.id)
                 self.states = {0: {}}  # The past was rewritten.
@@ -244,6 +254,10 @@ class Curation(RuleBasedStateMachine):
         self.remember()
         assert self.memory.check() == []
 
+    @invariant()
+    def a_proposal_is_outdated_only_while_it_cannot_be_applied(self):
+        assert all(card.problem for card in self.memory.review("outdated"))
+
     def teardown(self):
         with self.folder, self.memory:
             while self.memory.store.history.to_undo():
@@ -252,5 +266,24 @@ class Curation(RuleBasedStateMachine):
             assert self.memory.check() == []
 
 
-Curation.TestCase.settings = settings(max_examples=25, stateful_step_count=25)
-TestCuration = Curation.TestCase
+class WithOperators(Curation):
+    @rule(operator=st.sampled_from([*OPERATORS, "tidy"]), dice=DICE)
+    def run_an_operator(self, operator, dice):
+        before = curated(self.memory)
+        with refusable():
+            concepts = {Edits(self.memory, dice).any(Concept).id for _ in range(3)}
+            self.memory.propose(operator, *concepts, budget=2)
+        assert curated(self.memory) == before
+
+
+def test_from_nothing():
+    run_state_machine_as_test(Curation, settings=settings(max_examples=20, stateful_step_count=25))
+
+
+def test_from_a_queue_with_proposals_of_every_operator(memory, ollama):
+    specimen.fill(memory, ollama)
+    queued = {memory.store.queue.entry(id).operator for id in memory.store.queue.ids()}
+    assert queued >= OPERATORS.keys() - specimen.QUEUE_UNDER_OTHER_NAMES
+    run_state_machine_as_test(
+        lambda: WithOperators(memory), settings=settings(max_examples=8, stateful_step_count=25)
+    )

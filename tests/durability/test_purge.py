@@ -1,8 +1,10 @@
+from contextlib import suppress
+
 import pytest
 
 import workbench
 from tests.support.states import curated, propose, sourced_chunk, store_source, texts
-from workbench.errors import InvalidInput
+from workbench.errors import BadReply, InvalidInput
 from workbench.memory import curation
 from workbench.memory.edits import Create, delete, update
 from workbench.memory.records import Block, Chunk, Conflict, Page, Statement
@@ -133,3 +135,28 @@ def test_an_ambiguous_title_purges_nothing(memory):
         store_source(memory, "Notes", text)
     with pytest.raises(InvalidInput, match="Several sources"):
         memory.purge_source("Notes")
+
+
+def test_a_purge_reaches_all_that_ingestion_operators_and_answers_wrote(memory, ollama):
+    memory.add("Trials", "The trial was not halted.")
+    ollama.fallback = lambda request: {"sentence": "A trial of zorblat had problems."}
+    memory.ingest_text(" ".join(SECRETS), "Confidential report", verbatim=True)
+    memory.apply_all()
+    for operator in ("verify", "extract", "compress", "generalize", "tidy"):
+        memory.propose(operator, budget=3)
+    with suppress(BadReply):
+        memory.ask("What happened in the trial?", passages=True)
+    memory.restore(1)
+    memory.purge_source("Confidential report")
+    assert (traces(memory), memory.check()) == ([], [])
+
+
+def test_an_imported_source_is_purged_and_its_import_still_undoes(memory, secret, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("other")
+    memory.export(folder / "all.jsonl")
+    with workbench.open(tmp_path_factory.mktemp("imported") / "new.memory") as other:
+        other.import_(folder / "all.jsonl", index=False)
+        other.purge_source(secret.id)
+        assert (traces(other), other.check()) == ([], [])
+        other.undo()
+        assert (curated(other), other.check()) == ({}, [])

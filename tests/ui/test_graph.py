@@ -55,7 +55,7 @@ def test_mouse_and_keys_walk_the_graph(ui, view, qtbot):
     ui.press(Qt.Key.Key_Right)
     ui.press(Qt.Key.Key_Return)
     assert view.title.text() == "C"
-    view.depth.setCurrentIndex(1)
+    view.reach.setCurrentIndex(1)
     ui.settle()
     assert names(view) == ["C", ODD, "A"]
     ui.click("Open Concept")

@@ -31,7 +31,7 @@ class Timeline(Base):
     def forget_checkpoint(self, name: str) -> None:
         timeline.forget_checkpoint(self.store, name)
 
-    def diff(self, start: Point, end: Point | None = None, limit: int | None = None) -> list[Line]:
+    def diff(self, start: Point, end: Point | None = None, limit: int = -1) -> list[Line]:
         """The net difference from a point to another or the present, in `limit` records at most."""
         return timeline.diff(self.store, start, end, limit)
 

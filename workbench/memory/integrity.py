@@ -22,6 +22,7 @@ from workbench.memory.records import (
     Version,
 )
 from workbench.memory.store import Store
+from workbench.memory.timeline import as_decided
 from workbench.memory.tree import folded
 from workbench.task import UNWATCHED, Task
 from workbench.text import text_key
@@ -119,7 +120,7 @@ def _proposals(store: Store, records: Records) -> Iterator[str]:
     for id, status, body, lines in store.file.connection.execute(sql):
         msgspec.json.decode(body, type=Proposal)
         msgspec.json.decode(lines, type=list[Line])
-        if decided.pop(id, "pending") != status.replace("outdated", "pending"):
+        if decided.pop(id, "pending") != as_decided(status):
             yield f"Proposal {id} is {status}, but the history says otherwise."
     for id in decided:
         yield f"The history decides on proposal {id}, which is missing."

@@ -8,7 +8,7 @@ import msgspec
 from workbench.errors import InvalidInput, Outdated
 from workbench.memory import undo
 from workbench.memory.edits import Delta
-from workbench.memory.history import Change, Decision, now
+from workbench.memory.history import Change, Decision, Status, now
 from workbench.memory.proposals import Line
 from workbench.memory.records import AnyRecord, Concept
 from workbench.memory.rules import cleaned
@@ -66,12 +66,10 @@ def locate(store: Store, point: Point | None) -> int:
     return id
 
 
-def diff(store: Store, start: Point, end: Point | None, limit: int | None) -> list[Line]:
+def diff(store: Store, start: Point, end: Point | None, limit: int) -> list[Line]:
     with store.file.reading():
         ends = locate(store, start), locate(store, end)
-        if limit is None:
-            return store.describe(store.history.between(*ends))
-        # Finding the first few in SQL spares decoding all of a large import.
+        # Unlike `History.between`, this spares decoding what lies beyond the limit.
         sql = """
             SELECT first.before, last.after FROM (
                 SELECT min(rowid) AS oldest, max(rowid) AS newest FROM deltas
@@ -113,7 +111,7 @@ def revert(store: Store, change_id: int) -> Change:
             raise InvalidInput(f"Change {change_id} has already been taken back.")
         for decision in store.history.decisions(change_id):
             status = store.queue.entry(decision.proposal_id).status
-            if status.replace("outdated", "pending") != decision.after:
+            if as_decided(status) != decision.after:
                 raise Outdated(f"{refusal}: proposal {decision.proposal_id} is now {status}.")
         relabelled = msgspec.structs.replace(change, label=f"Revert “{shorten(change.label)}”")
         try:
@@ -123,6 +121,11 @@ def revert(store: Store, change_id: int) -> Change:
         if not reversal:
             raise InvalidInput(f"Change {change_id} has nothing to take back.")
         return reversal
+
+
+def as_decided(status: Status) -> Status:
+    """Going outdated or being superseded is nobody's decision, so the history knows neither."""
+    return status if status in ("applied", "rejected") else "pending"
 
 
 def _advice(store: Store, change_id: int, deltas: Sequence[Delta]) -> str:

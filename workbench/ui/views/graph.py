@@ -30,16 +30,16 @@ class GraphView(View):
         self._map: Neighbourhood | None = None
         self._loading: Job | None = None
         self.title, self.hint = Elided(role="title"), Elided(_HINT, "muted")
-        self.depth = QComboBox()
-        self.depth.setAccessibleName("How far to look")
-        self.depth.addItems(["Neighbours", "Two steps away"])
-        self.depth.currentIndexChanged.connect(lambda: self._load())
+        self.reach = QComboBox()
+        self.reach.setAccessibleName("How far to look")
+        self.reach.addItems(["Neighbours", "Two steps away"])
+        self.reach.currentIndexChanged.connect(lambda: self._load())
         self.canvas = Canvas()
         self.canvas.chosen.connect(lambda id: window.go("graph", id))
         self.canvas.picked.connect(lambda id: window.select([id]))
         head = row(
             self.title,
-            self.depth,
+            self.reach,
             button("Open Concept", lambda: window.go(self.canvas.current_id)),
             button("Fit", self.canvas.fit),
             button("Save Picture…", self._ask_where),
@@ -71,7 +71,7 @@ class GraphView(View):
             return
         if not isinstance(session.store.records.find(self._centre or ""), Concept):
             self._centre = None
-        job = session.quick("neighbourhood", self._centre, self.depth.currentIndex() + 1)
+        job = session.quick("neighbourhood", self._centre, self.reach.currentIndex() + 1)
         self._loading = job.titled("Drawing the graph").then(lambda found: self._show(job, found))
 
     def _show(self, job: Job, found: Neighbourhood) -> None:

@@ -59,7 +59,7 @@ class ModelDialog(QDialog):
         self._offer([], msgspec.structs.asdict(settings))
         self._describe_small_models()
         self.elsewhere.toggled.connect(lambda: self._find())
-        self.host.editingFinished.connect(lambda: self.host.isModified() and self._find())
+        self.host.editingFinished.connect(lambda: self._find() if self.host.isModified() else None)
         self.wanted.returnPressed.connect(self._pull)
         self._find()
 
@@ -193,6 +193,10 @@ class ModelDialog(QDialog):
             self.bar.hide()
             self._stop.hide()
 
+        def succeeded(result: Any) -> None:
+            finish()
+            done(result)
+
         def failed(error: Exception) -> None:
             finish(str(error), "muted" if isinstance(error, Cancelled) else "error")
             if not isinstance(error, WorkbenchError):
@@ -209,7 +213,7 @@ class ModelDialog(QDialog):
         self.bar.show()
         self._stop.show()
         self._job = self._window.jobs.submit(work).listen(progress)
-        self._job.then(lambda result: (finish(), done(result)), failed)
+        self._job.then(succeeded, failed)
 
     def _save(self) -> None:
         settings = Settings(host=self._address, parallel=self.parallel.value(), **self._chosen())
