@@ -35,7 +35,7 @@ _FIELD_LABELS = {
 
 
 def describe(deltas: Sequence[Delta], tables: Tables, sources: Sources) -> list[Line]:
-    return list(_Describer(deltas, tables, sources).lines())
+    return sorted(_Describer(deltas, tables, sources).lines(), key=lambda line: line.follows)
 
 
 class _Describer:
@@ -77,6 +77,12 @@ class _Describer:
             line = self._line(delta, f"{label}: {after.flag}", after.text, after.text)
             yield line._replace(follows=True)
             fields = [field for field in fields if field not in ("standing", "flag")]
+        elif fields == ["standing"] and "disputed" in (
+            self._value(s, "standing") for s in (before, after)
+        ):
+            label, title = f"Mark as {self._value(after, 'standing')}", title_of(after)
+            yield self._line(delta, label, title, title)._replace(follows=True)
+            fields = []
         elif not fields and delta.changed_fields().keys() == {"position"}:
             yield self._line(
                 delta, f"Reorder{self._place(after)}", title_of(after), title_of(after)

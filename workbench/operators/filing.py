@@ -110,7 +110,7 @@ class Filing:
 
     def _new(self, name: str, around: str, description: str = "") -> Concept:
         spellings = Counter(map(names.tidied, names.occurrences(name, around)))
-        name = next((spelling for spelling, _ in spellings.most_common() if spelling), name)
+        name = next((s for s, _ in spellings.most_common() if s.lower() == name.lower()), name)
         aliases = names.other_names(name, around)
         for known in filter(None, map(self._catalogue.named, aliases)):
             return known
