@@ -6,6 +6,7 @@ from pathlib import Path
 import platformdirs
 
 APP_NAME = "memory-workbench"
+APP_ID = "org.memoryworkbench.Workbench"
 
 _PACKAGE = Path(__file__).parent
 # A wheel holds the resources inside the package; a checkout, beside it.
