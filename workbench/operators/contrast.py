@@ -15,6 +15,7 @@ _OPPOSED_FROM = 0.65
 _SHARING_FROM = 0.7
 _UNCUED_FROM = 0.75
 _ADDITIVE_FROM = 0.9
+_FRAME = 7  # words
 _SHORT = 4  # content words
 _SYMBOL = re.compile(r"[\\$^_{\[]")
 _VALUE = re.compile(r"(?:^|(?<=[=$]))-?[\d.,]+")
@@ -113,19 +114,29 @@ def _fills_one_frame(a: Reading, b: Reading) -> bool:
     values = [[word for word in rest if word.is_content] for rest in rests]
     if not frame or not all(values):
         return False
+    if all(rest[0].text in lexicon.PREPOSITIONS for rest in rests):
+        return False
     if all(value[0].is_name for value in values) or all(value[0].is_number for value in values):
         return True
     if not lexicon.PREPOSITIONS.isdisjoint(frame):
-        return max(map(len, values)) <= _SHORT
+        # In "in the field of" and "in the city of" the frames go on, and differ.
+        goes_on = [any(word.text in lexicon.PREPOSITIONS for word in rest) for rest in rests]
+        return max(map(len, values)) <= _SHORT and not all(goes_on)
     # After a bare verb ("uses momentum") there is room for many things.
-    brief = all(len(rest) <= 3 and not rest[-1].is_name for rest in rests)
+    brief = max(map(len, rests)) <= 3 and rests[0][-1].is_name == rests[1][-1].is_name
     return brief and not lexicon.COPULAS.isdisjoint(frame)
 
 
 def _in_other_frame(a: Reading, b: Reading) -> str:
     """For "lives in Oslo" and "resides in Rome", "resides in Oslo"."""
     (frame_a, value_a), (frame_b, value_b) = _split_off_value(a), _split_off_value(b)
-    if b.lacks(value_a) and a.lacks(value_b) and b.lacks(frame_a) and a.lacks(frame_b):
+    reframed = b.lacks(frame_a) or a.lacks(frame_b)
+    if (
+        b.lacks(value_a)
+        and a.lacks(value_b)
+        and reframed
+        and max(len(frame_a), len(frame_b)) <= _FRAME
+    ):
         return sentence(b.subject + frame_b + value_a)
     return ""
 
