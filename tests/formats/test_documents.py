@@ -154,6 +154,13 @@ def test_a_saved_web_page(read, statements):
     assert (document.citation, document.date) == ("10.1000/w", "2020-02-03")
 
 
+def test_an_old_page_with_unclosed_paragraphs(read, statements):
+    page = (
+        '<body class="toc">' + "<p>It runs." * 1500 + '<h2 id="references">References</h2>A book.'
+    )
+    assert statements(read("a.htm", page.encode())) == ["It runs."] * 1500
+
+
 LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -1/O<{'ab' * 32}>/U<{'cd' * 32}>>>/ID[<00><00>]"
 BAD = {
     "scan.pdf": (pdf([]), "no text found.*OCR"),

@@ -116,6 +116,7 @@ def test_plain_text_has_a_title(statements):
     "data",
     [
         PROSE.encode("utf-8-sig"),
+        f"#\xa0Title\n\n\x1b[32m{PROSE}\x1b[0m".encode(),
         f"\r\n\r\n{PROSE}\r\n\r\n".encode(),
         unicodedata.normalize("NFD", PROSE).encode(),
         *(textwrap.fill(PROSE, width).encode() for width in (40, 52, 72, 80, 120)),

@@ -70,7 +70,7 @@ def normalized(text: str) -> str:
 def json_rows(text: str, shape: Any) -> Iterator[tuple[int, Any]]:
     """Each line of JSON that is not blank, with its number."""
     decoder = msgspec.json.Decoder(shape)
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         if line.strip():
             try:
                 yield number, decoder.decode(line)

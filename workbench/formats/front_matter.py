@@ -13,7 +13,7 @@ _BLOCK = re.compile(
     r"\s*---[ \t]*\n((?:[\w\"'#-][^\n]*:.*?\n)??)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.S
 )
 # A value in one of Obsidian's templates, which is not valid YAML until it is filled in.
-_PLACEHOLDER = re.compile(r"(?m)^[\w -]+: +(?:\{\{|<%).*")
+_PLACEHOLDER = re.compile(r"(?m)^[\w -]+: +\{\{.*")
 Fields = dict[str, Any]
 
 

@@ -1,5 +1,6 @@
 """Files and pasted text to documents."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -19,6 +20,7 @@ _WEB = (".html", ".htm", ".xhtml")
 SUFFIXES = (".pdf", ".docx", *_WEB, ".md", ".markdown", ".qmd", ".rmd", ".txt", ".text")
 _NEED_CONVERTING = (".doc", ".odt", ".rtf", ".epub", ".pptx", ".xlsx", ".ipynb", ".ps")
 
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # In text that was copied from a terminal.
 _EXPORT = "It is an export of a memory, not a source. Use import to load it or its edits."
 _NO_PROSE = "It holds no prose, only headings, code, links or boilerplate."
 
@@ -76,7 +78,7 @@ def _from_bytes(data: bytes, suffix: str) -> Document:
 
 def _from_text(text: str) -> Document:
     files.within(files.MAX_CHARACTERS, len(text), "characters")
-    text = files.normalized(text)
+    text = _COLOUR_CODE.sub("", files.normalized(text)).replace("\xa0", " ")
     if not text.strip():
         raise InvalidInput("no text found.")
     if seal.is_export(text):

@@ -15,7 +15,7 @@ _ALWAYS = (
 # What would be shown as something else: tags, images, links, comments and the starts of blocks.
 _IN_PROSE = (
     r"&(?=#?\w+;)|<(?=[a-zA-Z/!?])|(?<=\])\(|%(?=%)|\\\Z|(?<=\s)#(?=#*\Z)"
-    r"|\A[-+*_#>\[`~=|]|(?:(?<=\A\d)|(?<=\A\d\d)|(?<=\A\d{3})|(?<=\A\d{4}))[.)](?=\s|\Z)"
+    r"|\A[-+*_#>\[`~=|^]|(?:(?<=\A\d)|(?<=\A\d\d)|(?<=\A\d{3})|(?<=\A\d{4}))[.)](?=\s|\Z)"
 )
 _FORMULA_OR_MARK = re.compile(rf"(?P<formula>{FORMULA})|{_ALWAYS}|{_IN_PROSE}")
 _IN_FORMULA = re.compile(rf"{_ALWAYS}|<(?=/|[a-zA-Z]+(?:>|\s+\w+=))|(?<=\])\((?=\w+:)")

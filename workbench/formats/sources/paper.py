@@ -22,7 +22,7 @@ CAPTION = re.compile(
 _APPARATUS = re.compile(
     r"\W*(?:key ?words|index terms|correspond(?:ence|ing authors?)|e-?mail|received|accepted)"
     r"\s?[:—]"
-    r"|.*\b(?:creative commons|full list of affiliations|these authors contributed)\b",
+    r"|.*\b(?:under a creative commons|list of affiliations|these authors contributed)\b",
     re.IGNORECASE,
 )
 _AFFILIATION = re.compile(r"\b(?:Universit|Institut|Department|Laborator|School of|Faculty)|\w@\w")

@@ -5,12 +5,11 @@ import warnings
 from collections.abc import Iterator
 
 from bs4 import BeautifulSoup, ParserRejectedMarkup, Tag
-from bs4.element import NavigableString, PreformattedString
+from bs4.element import NavigableString, PageElement, PreformattedString
 
 from workbench.errors import InvalidInput
 from workbench.formats import files
 from workbench.formats.document import Document
-from workbench.formats.markup import FORMULA
 from workbench.formats.sources.paper import Block, Details, assembled, date_in, doi_in, raised
 from workbench.formats.wrapping import ends_sentence
 from workbench.text import canonical
@@ -18,8 +17,10 @@ from workbench.text import canonical
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = _HEADINGS | {"p", "div", "li", "ul", "ol", "dl", "dt", "dd", "blockquote", "section"}
 _BLOCKS |= {"article", "main", "header", "td", "tr", "center", "details", "summary", "hr"}
+_OFTEN_UNCLOSED = {"p", "li", "dt", "dd", "td", "tr"}
 _UNREAD = {"head", "title", "script", "style", "noscript", "template", "nav", "footer", "aside"}
 _UNREAD |= {"pre", "figure", "svg", "button", "select", "textarea", "label", "dialog", "iframe"}
+_NAMED_FREELY = _HEADINGS | {"a", "html", "body"}  # Their classes and ids tell nothing of them.
 _UNREAD_ROLES = {"navigation", "banner", "contentinfo", "complementary", "doc-bibliography"}
 _UNREAD_CLASSES = re.compile(
     r"references?|bibliography|ref-?list|toc|sidebar|navbox|breadcrumbs?|cookie[\w-]*|headerlink"
@@ -63,7 +64,7 @@ def parsed(markup: bytes | str) -> BeautifulSoup:
 
 def blocks_in(root: Tag) -> Iterator[Block]:
     collector = _Collector()
-    collector.visit(root, 0)
+    collector.visit(root)
     collector.close(root)
     return iter(collector.blocks)
 
@@ -74,11 +75,17 @@ class _Collector:
         self._pieces: list[str] = []
         self._linked = self._bold = 0  # How many characters of the open block are so.
 
-    def visit(self, tag: Tag, depth: int) -> None:
-        files.within(files.MAX_NESTING, depth, "or more levels of nesting")
-        for child in tag.children:
-            if isinstance(child, Tag):
-                self._element(child, depth)
+    def visit(self, root: Tag) -> None:
+        """Without recursion, since the parser nests every <p> and <li> that is left unclosed."""
+        stack: list[tuple[Iterator[PageElement], int]] = [(root.children, 0)]
+        while stack:
+            children, depth = stack[-1]
+            if (child := next(children, None)) is None:
+                stack.pop()
+            elif isinstance(child, Tag) and not _is_unread(child):
+                depth += child.name not in _OFTEN_UNCLOSED
+                files.within(files.MAX_NESTING, depth, "or more levels of nesting")
+                stack.append((self._contents(child), depth))
             elif isinstance(child, NavigableString) and not isinstance(child, PreformattedString):
                 self._pieces.append(str(child))
 
@@ -89,15 +96,13 @@ class _Collector:
             is_bold_line = self._bold >= length and length < 100 and not ends_sentence(text)
             if tag.name in _HEADINGS or is_bold_line:
                 self.blocks.append(Block("heading", text))
-            elif self._linked > 0.8 * length and not re.fullmatch(FORMULA, text):
+            elif self._linked > 0.8 * length:
                 self.blocks.append(Block("aside", text))
             else:
                 self.blocks.append(Block("item" if tag.name == "li" else "text", text))
         self._pieces, self._linked, self._bold = [], 0, 0
 
-    def _element(self, tag: Tag, depth: int) -> None:
-        if _is_unread(tag):
-            return
+    def _contents(self, tag: Tag) -> Iterator[PageElement]:
         if tag.name == "math":
             self._pieces.append(_formula(tag))
         elif tag.name == "sup":
@@ -107,11 +112,11 @@ class _Collector:
             self._pieces.append(" ")
         elif tag.name in _BLOCKS:
             self.close(tag.parent or tag)
-            self.visit(tag, depth + 1)
+            yield from tag.children
             self.close(tag)
         else:
             start = len(self._pieces)
-            self.visit(tag, depth + 1)
+            yield from tag.children
             length = len("".join("".join(self._pieces[start:]).split()))
             self._linked += length if tag.name == "a" and tag.has_attr("href") else 0
             self._bold += length if tag.name in ("b", "strong") else 0
@@ -124,7 +129,10 @@ def _is_unread(tag: Tag) -> bool:
         tag.name in _UNREAD
         or tag.has_attr("hidden")
         or tag.get("role") in _UNREAD_ROLES
-        or (tag.name != "a" and any(_UNREAD_CLASSES.fullmatch(name) for name in names if name))
+        or (
+            tag.name not in _NAMED_FREELY
+            and any(_UNREAD_CLASSES.fullmatch(name) for name in names if name)
+        )
         or (tag.name == "table" and all(len(text) < 200 for text in tag.stripped_strings))
     )
 
