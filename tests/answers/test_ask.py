@@ -61,6 +61,12 @@ def test_a_small_writers_invention_or_evasion_is_withheld(memory, ollama, bakery
     assert draft not in answer.text
 
 
+def test_another_language_is_answered_and_marked_as_not_checked(memory, ollama):
+    memory.add("Hefe", "Die Hefe verwandelt den Zucker im Teig in ein Gas.")
+    ollama.script(says("Die Hefe macht aus dem Zucker im Teig ein Gas."))
+    assert "(not checked)" in memory.ask("Was macht eigentlich die Hefe mit dem Zucker?").text
+
+
 def test_an_unrelated_question_is_not_known_without_a_call(memory, ollama, bakery, run):
     assert run("ask", "Who won at Waterloo?", "--gap")["status"] == "unknown"
     assert not ollama.requests

@@ -12,6 +12,7 @@ from workbench.answers import guidance
 from workbench.answers.citing import Cited, Ground, Note, cited, listing, stems
 from workbench.answers.gathering import Reading
 from workbench.errors import ModelUnavailable
+from workbench.inference.language import language_of
 from workbench.inference.schemas import some_of
 from workbench.memory.filters import USABLE, Filter
 from workbench.memory.records import Chunk
@@ -150,7 +151,9 @@ def _holds(question: str, draft: Sequence[Cited], notes: Sequence[Note]) -> bool
     # A question may describe its subject in the words of another note, which leads to these.
     steps = (stems(note.text) for note in notes if stems(note.text) & (covered - asked))
     covered |= max(steps, key=lambda words: len(words & (asked - covered)), default=set())
-    return len(asked & covered) >= _ON_TOPIC * len(asked)
+    # In other languages, words such as "why" and "does" count among the question's.
+    share = _ON_TOPIC if language_of(grounds[0].text) == "en" else _ON_TOPIC / 2
+    return len(asked & covered) >= share * len(asked)
 
 
 def _hang_together(grounds: Sequence[Ground]) -> bool:

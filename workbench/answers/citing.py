@@ -99,5 +99,9 @@ def _echoed(text: str, notes: Sequence[Note]) -> list[Note]:
 
 
 def _citing(text: str, notes: Iterable[Note], supported: bool | None) -> Cited:
-    grounds = dict.fromkeys(ground for note in notes for ground in note.grounds)
-    return Cited(text, tuple(grounds), supported)
+    grounds: list[Ground] = []
+    for own, *beneath in (note.grounds for note in notes):
+        # Of the chunks beneath a page's paragraph, the text may use only some.
+        used = _echoed(text, [Note(g.text, g.text, (g,)) for g in beneath])
+        grounds += [own, *([note.grounds[0] for note in used] or beneath)]
+    return Cited(text, tuple(dict.fromkeys(grounds)), supported)

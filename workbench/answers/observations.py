@@ -109,14 +109,16 @@ class _Survey:
     def _akin(self, fact: Chunk) -> Iterator[Chunk]:
         index = self._context.index
         cosines = dict(index.nearest(index.embed([fact.text], self._context.task)[0], _NEIGHBOURS))
-        near = self._usable([id for id, cosine in cosines.items() if cosine >= _AKIN_OVER_TIME])
-        dates = {chunk.id: chunk.date for chunk in described(self._store, (fact.id, *cosines))}
-        for other in near:
-            apart = len({dates.get(fact.id), dates.get(other.id)} - {"", None}) == 2
+        when = self._date(fact)
+        floor = _AKIN_OVER_TIME if when else _AKIN
+        near = (id for id, cosine in cosines.items() if cosine >= floor and id != fact.id)
+        for other in self._usable([id for id in near if id not in self._taken]):
             tied = other.concept_id == fact.concept_id or stems(other.text) & stems(fact.text)
-            free = other.id != fact.id and other.id not in self._taken
-            if free and (cosines[other.id] >= _AKIN or (apart and tied)):
+            if cosines[other.id] >= _AKIN or (tied and self._date(other) not in ("", when)):
                 yield other
+
+    def _date(self, fact: Chunk) -> str:
+        return "".join(chunk.date for chunk in described(self._store, [fact.id]))
 
     def _usable(self, ids: list[str]) -> list[Chunk]:
         allowed = passing(self._store, _FACTS, ids)

@@ -61,7 +61,10 @@ def saved(store: Store, page: Page, answer: Answer) -> list[Edit]:
     scope = passing(store, scope_of(page))
     pass_over(store, page, (s for id, s in scope.items() if id not in since and s not in read))
     baseline = (*sorted(read), *directives_stamp(answer.directives))
-    return [Create(page.but(answered=answer.question, baseline=baseline)), *block_edits([], blocks)]
+    return [
+        Create(page.but(answered=canonical(answer.question), baseline=baseline)),
+        *block_edits([], blocks),
+    ]
 
 
 def rewritten(store: Store, page: Page, old: Sequence[Block], markdown: str) -> list[Edit]:

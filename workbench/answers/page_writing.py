@@ -13,7 +13,7 @@ from workbench.answers.citing import Cited, Note, cited, listing, stems
 from workbench.inference.schemas import Schema, one_of, some_of
 from workbench.memory.filters import stamped_id
 from workbench.memory.proposals import Check
-from workbench.memory.records import Block, Page
+from workbench.memory.records import Block, Chunk, Page
 from workbench.operators import checks
 from workbench.operators.context import Context
 from workbench.search.recall import described, token_estimate
@@ -82,9 +82,12 @@ class Drafting:
         concepts: dict[str, list[Note]] = {}
         for note in notes:
             concepts.setdefault(note.grounds[0].title, []).append(note)
+        chunks = self.context.store.records.many(Chunk, (note.grounds[0].id for note in notes))
+        positions = {chunk.id: chunk.position or 0 for chunk in chunks}
         for done, (concept, own) in enumerate(concepts.items()):
             self.context.task.progress("Writing", done, len(concepts))
             section = self._section_of(concept)
+            own.sort(key=lambda note: positions.get(note.grounds[0].id, 0))
             for start in range(0, len(own), _FEW):
                 few = own[start : start + _FEW]
                 # One note by itself needs no wording, unless there is guidance to follow.

@@ -82,7 +82,9 @@ class PageView(msgspec.Struct, frozen=True):
 
     @property
     def state(self) -> str:
-        return "refresh to review" if self.waiting else "stale" if self.causes else "up to date"
+        if self.waiting:
+            return "refresh to review"
+        return "unwritten" if not self.paragraphs else "stale" if self.causes else "up to date"
 
     @property
     def source(self) -> str:

@@ -8,7 +8,7 @@ from typing import Literal
 import msgspec
 
 from workbench.answers import pages
-from workbench.answers.citing import Note
+from workbench.answers.citing import Note, stems
 from workbench.answers.page_options import options
 from workbench.answers.page_writing import Drafting
 from workbench.answers.pages import Changes
@@ -170,8 +170,15 @@ def _bearing(draft: Drafting, candidates: Mapping[str, str]) -> list[Recalled]:
         return list(found.values())
     # A small writer cannot tell what to leave out, so it is given only the likeliest.
     cited = described(store, (stamped_id(cite) for block in draft.blocks for cite in block.cites))
-    concepts, best = {chunk.concept for chunk in cited}, ranked[:_LIKELIEST]
+    concepts, best = {chunk.concept for chunk in cited}, _likeliest(page.question, ranked)
     return [chunk for chunk in found.values() if chunk in best or chunk.concept in concepts]
+
+
+def _likeliest(question: str, ranked: Sequence[Recalled]) -> list[Recalled]:
+    """The very best, and of the next those that have a fair share of the question's words."""
+    shared = {c: len(stems(question) & stems(f"{c.concept} {c.text}")) for c in ranked[:_LIKELIEST]}
+    most = max(shared.values())
+    return [chunk for rank, chunk in enumerate(shared) if rank < 3 or 2 * shared[chunk] >= most]
 
 
 def _within_budget(context: Context, chunks: Sequence[Recalled]) -> list[Note]:

@@ -1,10 +1,11 @@
 """The memory as tools for agents. None changes it: what an agent submits waits for review."""
 
-from collections.abc import Callable, Iterator
+import asyncio
+import threading
+from collections.abc import Awaitable, Callable, Iterator
 from functools import wraps
 from typing import Annotated, Any
 
-import anyio.from_thread
 import msgspec
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -16,7 +17,7 @@ from workbench.api import Memory
 from workbench.memory.filters import Filter, passing
 from workbench.memory.records import Chunk, Concept, Conflict, Kind
 from workbench.search.recall import Recalled, described, relation_wording
-from workbench.task import Task
+from workbench.task import UNWATCHED, Task
 from workbench.text import shorten
 
 Json = dict[str, Any]
@@ -32,7 +33,7 @@ _QUEUES = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_wor
 
 
 def build(memory: Memory) -> MCPServer:
-    guide, tools = memory.guidance(), Tools(memory)
+    guide = memory.guidance()
     mission = guide.mission and f"Its mission: {guide.mission}"
     instructions = "\n".join(filter(None, (_ABOUT, mission, guide.instructions())))
     server = MCPServer(
@@ -40,15 +41,15 @@ def build(memory: Memory) -> MCPServer:
     )
     for name in (name for name in vars(Tools) if not name.startswith("_")):
         kind = _QUEUES if name.startswith("submit") else _READS
-        server.add_tool(_plain(getattr(tools, name)), annotations=kind)
+        server.add_tool(_served(memory, name), annotations=kind)
     return server
 
 
 class Tools:
     """Each public method is a tool, and its docstring is what an agent reads."""
 
-    def __init__(self, memory: Memory) -> None:
-        self._memory, self._store = memory, memory.store
+    def __init__(self, memory: Memory, task: Task) -> None:
+        self._memory, self._store, self._task = memory, memory.store, task
 
     def search(
         self,
@@ -70,7 +71,7 @@ class Tools:
         filter = Filter(
             kinds=kinds, tags=tags, concepts=concepts, sources=sources, since=since, until=until
         )
-        found = self._memory.recall(query, filter, hops=hops, budget=budget, task=_task())
+        found = self._memory.recall(query, filter, hops=hops, budget=budget, task=self._task)
         pages = [{"id": hit.id, "name": hit.concept} for hit in self._memory.search_pages(query, 5)]
         return {"chunks": list(map(_chunk, found.chunks)), "pages": pages}
 
@@ -80,7 +81,7 @@ class Tools:
         With the status "unwritten" no model was at hand, and you get the relevant statements.
         `passages` also admits source text that nobody has reviewed; it is labelled as such.
         """
-        answer = self._memory.ask(question, Filter(tags=tags), passages=passages, task=_task())
+        answer = self._memory.ask(question, Filter(tags=tags), passages=passages, task=self._task)
         citations = [{"id": g.id, "type": g.type, "disputed": g.disputed} for g in answer.citations]
         based_on = {
             "read": [ground.id for ground in answer.based_on],
@@ -151,13 +152,13 @@ class Tools:
         """
         agent = _agent(context)
         report = self._memory.ingest_text(
-            text, title, verbatim=verbatim, author=agent, task=_task()
+            text, title, verbatim=verbatim, author=agent, task=self._task
         )
         return {"summary": report.summary}
 
     def submit_correction(self, chunk_id: str, text: str, reason: str, context: Context) -> Json:
         """Offer a corrected wording of a chunk for review, with the reason for it."""
-        id = self._memory.correct(chunk_id, text, reason, author=_agent(context), task=_task())
+        id = self._memory.correct(chunk_id, text, reason, author=_agent(context), task=self._task)
         return {"summary": "The correction waits for review.", "proposal": id}
 
     def _sides(self, conflict: Conflict) -> Iterator[Json]:
@@ -180,24 +181,19 @@ def _agent(context: Context) -> str:
     return f"{shorten(client.client_info.name if client else '') or 'unnamed'} (agent)"
 
 
-def _task() -> Task:
-    """Stops when the client cancels. The SDK runs each tool in a worker thread."""
+def _served(memory: Memory, name: str) -> Callable[..., Awaitable[Json]]:
+    """A tool that stops when its client cancels, and whose errors keep their message."""
 
-    def cancelled() -> bool:
-        anyio.from_thread.check_cancelled()
-        return False
-
-    return Task(cancelled=cancelled)
-
-
-def _plain(tool: Callable[..., Json]) -> Callable[..., Json]:
-    """The SDK hides the message of any error but its own."""
-
-    @wraps(tool)
-    def run(*arguments: Any, **named: Any) -> Json:
+    @wraps(getattr(Tools(memory, UNWATCHED), name))
+    async def run(**arguments: Any) -> Json:
+        ended = threading.Event()
+        tool = getattr(Tools(memory, Task(cancelled=ended.is_set)), name)
         try:
-            return tool(*arguments, **named)
+            # Unlike the SDK's threads these last, and each holds a connection to the file.
+            return await asyncio.to_thread(tool, **arguments)
         except WorkbenchError as error:
             raise ToolError(str(error)) from error
+        finally:
+            ended.set()
 
     return run

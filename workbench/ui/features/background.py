@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
 
-from workbench.errors import WorkbenchError
+from workbench.errors import Cancelled, WorkbenchError
 from workbench.memory.records import Chunk, Page
 from workbench.ui.actions import Action
 from workbench.ui.jobs import Job
@@ -75,6 +75,7 @@ class Chores(QObject):
     def _check_pages(self) -> None:
         self._pages_due = True
         self._calm.start()
+        self._round.start()
 
     def _person_waits(self) -> bool:
         jobs = self._window.jobs.unfinished.items()
@@ -123,7 +124,9 @@ class Chores(QObject):
 
     def _failed(self, error: Exception) -> None:
         self._rest()
-        if isinstance(error, WorkbenchError):
+        if isinstance(error, Cancelled) and not self._pages_due:
+            self._round.stop()  # The person stopped it, so it rests until the next change.
+        elif isinstance(error, WorkbenchError):
             _log.info("Background work stopped: %s", error)
         else:
             self._window.show_error(error)

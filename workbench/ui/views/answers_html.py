@@ -38,7 +38,10 @@ def answer_html(answer: Answer) -> str:
             _paragraph(muted(draft)),
         ]
     others = [ground for ground in numbers if ground not in answer.citations]
-    for title, grounds in (("Based on", answer.citations), ("Also read", others)):
+    for title, grounds in (
+        ("Based on", answer.citations),
+        ("Also read" if answer.citations else "Read", others),
+    ):
         if grounds:
             parts += [_section(title), _table(_ground(g, numbers[g]) for g in grounds)]
     for title, texts in (("Directives", answer.directives), ("Looked up", answer.lookups)):

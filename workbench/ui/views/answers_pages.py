@@ -17,7 +17,7 @@ from workbench.ui.widgets.empty import OrEmpty
 from workbench.ui.window import Window
 
 _ID = Qt.ItemDataRole.UserRole
-_BADGES = {"stale": "stale", "refresh to review": "to review"}
+_BADGES = {"stale": "stale", "unwritten": "unwritten", "refresh to review": "to review"}
 
 
 class PagesView(View):
