@@ -33,6 +33,7 @@ class Base:
         self._search = Search(self.store, self.models)
 
     def close(self) -> None:
+        """Leaving a `with` block does this."""
         self.store.close()
 
     def __enter__(self) -> Self:

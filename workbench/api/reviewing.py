@@ -32,6 +32,7 @@ class Reviewing(Base):
         )
 
     def reject(self, *ids: int) -> Change | None:
+        """Rejected proposals are not made again."""
         return review.reject(self.store, ids)
 
     def reopen(self, *ids: int) -> Change | None:
@@ -39,9 +40,11 @@ class Reviewing(Base):
         return review.reopen(self.store, ids)
 
     def undo(self) -> Change:
+        """Reverse the last edit, import, apply or reject."""
         return undo.undo(self.store)
 
     def redo(self) -> Change:
+        """Reverse the last undo."""
         return undo.redo(self.store)
 
     def history(self, limit: int = -1) -> list[Change]:
