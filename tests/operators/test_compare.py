@@ -101,6 +101,11 @@ def test_likeness(memory, old, new, expected):
     assert bearing(memory, old, new) == expected
 
 
+def test_long_texts_that_differ_only_at_their_ends_are_no_duplicates(memory):
+    opening = "The plot was weeded and watered by hand every week. " * 60
+    assert bearing(memory, opening + "Rye grew.", opening + "Hail fell.") == "unchecked"
+
+
 def test_without_a_judge_lookalikes_are_unchecked(memory, monkeypatch):
     def missing(task):
         raise ModelUnavailable("Offline.")

@@ -73,6 +73,13 @@ def test_a_repeat_does_no_model_work_but_sees_an_edit(memory, monkeypatch):
     assert memory.propose("detect-conflict").proposals
 
 
+def test_a_selection_is_compared_with_what_came_since_its_last_sweep(memory):
+    fill(memory, {"A": ["Selection reduces diversity."], "B": ["Tides turn."]})
+    memory.propose("detect-conflict")
+    memory.add("B", "Selection increases diversity.")
+    assert memory.propose("detect-conflict", "A").proposals
+
+
 def test_the_nearest_pair_comes_first(memory):
     texts = ["The user loves React.", "The user has switched to Vue."]
     fill(memory, {"A": texts, "B": ["The learning rate is 0.5.", "The learning rate is 0.05."]})

@@ -28,13 +28,18 @@ from workbench.text import canonical
 Bearing = Literal["conflict", "same", "covered", "refines", "unchecked", "different"]
 
 NEIGHBOURS = 3  # How many of a statement's nearest are worth comparing.
+# Cosines:
 _UNRELATED_BELOW = 0.2
 _NEAR = 0.7
 _CLOSE = 0.75
+_ALIKE, _WORD_WEIGHT = 0.8, 0.3
+# The judge's probabilities:
 _SURE = 0.5
 _BOTH_WAYS = 0.6
 _ONE_WAY = 0.9
 _CERTAIN = 0.97
+
+_LONGEST = 1500  # characters
 _MOST_SENTENCES = 12
 
 
@@ -84,10 +89,9 @@ def _inquire(candidate: Candidate, trusted: bool) -> Inquiry:
         return Comparison("same", 1)
     if cosine < _UNRELATED_BELOW:
         return None
-    conflict, likeness = _conflict(candidate, trusted), _likeness(candidate)
     if cosine >= _NEAR and not is_english(old, new):
         return (yield from _without_wording(candidate))
-    return (yield from conflict) or (yield from likeness)
+    return (yield from _conflict(candidate, trusted)) or (yield from _likeness(candidate))
 
 
 def _conflict(candidate: Candidate, trusted: bool) -> Inquiry:
@@ -117,8 +121,10 @@ def _clash(old: str, new: str) -> Inquiry:
 def _likeness(candidate: Candidate) -> Inquiry:
     old, new, cosine = candidate
     # The more words they share, the less the embedder has to show.
-    if cosine + 0.3 * max(coverage(old, new), coverage(new, old)) < 0.8:
+    if cosine + _WORD_WEIGHT * max(coverage(old, new), coverage(new, old)) < _ALIKE:
         return None
+    if len(old) + len(new) > _LONGEST:  # The judge would not read to their ends.
+        return _by_looks(candidate)
     if trades_places(old, new) or swapped_name(old, new):
         return None
     covers, refines = says_more(old, new), says_more(new, old)
@@ -136,7 +142,7 @@ def _likeness(candidate: Candidate) -> Inquiry:
 def _without_wording(candidate: Candidate) -> Inquiry:
     """The rules for wording are English, and so is the embedder: shared words are the gate."""
     old, new, cosine = candidate
-    if cosine < 0.85 and overlap(old, new) < 0.3:
+    if cosine < _ALIKE and overlap(old, new) < 0.3:
         return None
     if clash := (yield from _clash(old, new)):
         return clash

@@ -62,7 +62,7 @@ def _premises(known: list[str], claim: str) -> list[str]:
             break
         chosen.append(best)
         wanted -= read(best).keys
-    # The embedder and the stems know English only, so other languages go to their judge whole.
+    # The stems are English, so other languages go to their judge whole.
     whole = sum(len(sentence.split()) for sentence in known) <= _READ_WHOLE or not is_english(claim)
     together = " ".join(sentence for sentence in known if whole or sentence in chosen)
     return list(dict.fromkeys((together, *chosen[:1])))
@@ -75,21 +75,16 @@ def _support(pair: Pair, verdict: Verdict | None) -> Support:
     detail, hedge = (foreign_detail(*pair), dropped_hedge(*pair)) if english else ("", "")
     if verdict.entails >= _SURE and not detail and not hedge:
         return Support("follows", verdict.entails)
-    confidence = 1 - verdict.entails
+    confidence, is_graded = 1 - verdict.entails, verdict.entails > 0  # Ollama says 0 or 1.
     if hedge or (english and verdict.entails < 0.5 and new_numbers(*pair)):
         confidence = 1
-    elif (
-        english
-        and verdict.entails
-        and verdict.contradicts < _CERTAIN
-        and _may_lean_on_context(*pair)
-    ):
+    elif english and is_graded and verdict.contradicts < _CERTAIN and _leans_on_context(*pair):
         confidence = 0
     clashes = verdict.contradicts >= _SURE
     return Support("contradicted" if clashes else "exceeds", confidence, detail, hedge)
 
 
-def _may_lean_on_context(premise: str, claim: str) -> bool:
+def _leans_on_context(premise: str, claim: str) -> bool:
     """Evidence often calls its subject "it" or "the film", and the judge cannot see past that."""
     unnamed = any(not word.direction for word in read(premise).lacks(read(claim).subject))
     return unnamed and coverage(premise, claim) >= _UNRELATED_BELOW

@@ -14,6 +14,7 @@ from workbench.operators.operator import Scope
 from workbench.text import digest
 
 _ROUND = 10_000  # Chunks whose pairs are ranked together. More would delay the first result.
+_SWEPT = "swept"
 _SCAN = 256
 _BATCH = 64
 _SPARE = 2  # Nearest beyond NEIGHBOURS, for the chunk itself and for a gap or an analogy.
@@ -35,9 +36,10 @@ class _Near(NamedTuple):
 def findings(context: Context, scope: Scope) -> Iterator[Finding]:
     """Every pair of neighbours that is not just different, the nearest first."""
     chunks = [chunk for chunk in scope.chunks(context.store) if chunk.is_claim]
+    cursor, settled = context.store.history.cursor(), _settled(context, scope, chunks)
     seen: set[tuple[Chunk, Chunk]] = set()
     for start in range(0, len(chunks), _ROUND):
-        near = _near_pairs(context, chunks[start : start + _ROUND])
+        near = _near_pairs(context, chunks[start : start + _ROUND], settled)
         pairs = sorted(near.keys() - seen, key=lambda p: (-near[p], p[0].text, p[1].text))
         seen.update(pairs)
         for at in range(0, len(pairs), _BATCH):
@@ -47,6 +49,18 @@ def findings(context: Context, scope: Scope) -> Iterator[Finding]:
             for pair, comparison in zip(batch, _compared(context, candidates), strict=True):
                 if comparison.bearing != "different":
                     yield Finding(*pair, near[pair], comparison)
+    if scope.is_whole:
+        context.store.memos.put({_SWEPT: str(cursor)})
+
+
+def _settled(context: Context, scope: Scope, chunks: list[Chunk]) -> set[str]:
+    """Those whose neighbours need no new search, because every newcomer will seek its own."""
+    swept = context.store.memos.get(_SWEPT)
+    if swept is None or not scope.is_whole:
+        return set()
+    return {chunk.id for chunk in chunks}.difference(
+        context.store.history.touched_since(int(swept))
+    )
 
 
 def _compared(context: Context, candidates: list[Candidate]) -> list[Comparison]:
@@ -66,11 +80,12 @@ def _compared(context: Context, candidates: list[Candidate]) -> list[Comparison]
     return [found[candidate] for candidate in candidates]
 
 
-def _near_pairs(context: Context, chunks: list[Chunk]) -> dict[tuple[Chunk, Chunk], float]:
-    """A chunk's neighbours are sought again only if one changed: a newcomer seeks its own."""
+def _near_pairs(
+    context: Context, chunks: list[Chunk], settled: set[str]
+) -> dict[tuple[Chunk, Chunk], float]:
     store, embedder = context.store, context.models.settings.embedder
-    keys = {chunk: f"nearest {digest(chunk.id, chunk.text, embedder)}" for chunk in chunks}
-    known = store.memos.many(keys.values())
+    keys = {chunk: f"nearest {digest(chunk.id, embedder)}" for chunk in chunks}
+    known = store.memos.many(key for chunk, key in keys.items() if chunk.id in settled)
     nearest = {c: msgspec.json.decode(known.get(keys[c], "[]"), type=list[_Near]) for c in chunks}
     others = _claims(context, [near.id for hits in nearest.values() for near in hits])
     stale = [
