@@ -1,4 +1,4 @@
-"""Once the small models are there, the product connects to the configured Ollama and nothing else."""
+"""Once it has the small models, the product connects to the configured Ollama alone."""
 
 import ast
 import os

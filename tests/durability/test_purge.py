@@ -120,14 +120,15 @@ def test_a_purge_spares_what_came_from_elsewhere(memory):
 
 
 def test_the_confirmation_says_what_stays_and_backups_can_go_too(memory, secret, run):
-    memory.back_up()
+    backup = memory.back_up()
+    backup.path.with_name(".interrupted.partial").write_text(SECRETS[0])
     question = run("remove-source", secret.id, "--purge", input="n\n", fails=True)
     for words in ("cannot be undone", "that you keep stay", "stays in 1 backup"):
         assert words in question
     assert traces(memory) == MARKERS
     run("remove-source", secret.id, "--purge", "--backups", "--yes")
-    (backup,) = memory.backups()
-    assert b"zorblat" not in backup.path.read_bytes()
+    assert len(memory.backups()) == 1
+    assert not any(b"zorblat" in path.read_bytes() for path in backup.path.parent.iterdir())
 
 
 def test_an_ambiguous_title_purges_nothing(memory):

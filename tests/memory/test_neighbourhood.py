@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.states import propose
 from workbench.errors import InvalidInput
-from workbench.memory.edits import Create
+from workbench.memory.edits import Create, update
 from workbench.memory.neighbourhood import MOST_NODES
 from workbench.memory.records import Chunk, Concept, Relation, Statement
 
@@ -44,3 +44,10 @@ def test_an_empty_memory_and_a_lone_concept(memory):
         memory.neighbourhood()
     memory.add("Alone", "One.")
     assert [node[-2:] for node in memory.neighbourhood().nodes] == [(0, 0)]
+
+
+def test_a_stored_conflict_follows_its_chunks_to_a_renamed_concept(memory):
+    first, second = memory.add("A", "Up."), memory.add("B", "Down.")
+    memory.hand.conflict(first.id, second.id)
+    memory.edit("Rename", [update(memory.store.tree.concept("B"), name="C")])
+    assert [node.name for node in memory.neighbourhood("A").nodes] == ["A", "C"]

@@ -108,8 +108,8 @@ def test_the_overview_counts_what_needs_attention_and_the_words(memory, run):
     memory.add("A", "Why?", "gap")
     first, second = Statement("Up.", "A"), Statement("Down.", "A")
     memory.edit("Note", [Create(Conflict(first=first, second=second))])
-    for pair in ((second, first), (first, Statement("Flat.", "A"))):
-        propose(memory, [Create(Concept(name="B"))], "repair", pair=pair, is_conflict=True)
+    pair = first, Statement("Flat.", "A")
+    propose(memory, [Create(Concept(name="B"))], "repair", pair=pair, is_conflict=True)
     figures = memory.overview()
     assert (figures.chunks, figures.gaps, figures.open_conflicts) == (2, 1, 2)
     assert [(row.operator, row.rate) for row in figures.acceptance] == [

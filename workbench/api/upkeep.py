@@ -61,7 +61,7 @@ class Upkeep(Base):
         purge.purge(self.store, id, task)
         if backups:
             self.back_up()
-            backups_of(self.path).discard([old for old in self.backups() if old.holds_source(id)])
+            backups_of(self.path).discard_those_with(id)
 
     def close(self) -> None:
         try:

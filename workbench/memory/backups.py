@@ -54,8 +54,9 @@ class Backup(NamedTuple):
             return f"up to change {changes:,}, chunks: {chunks:,}, {megabytes:.1f} MB{upgrade}"
         return "damaged"
 
-    def holds_source(self, source_id: str) -> bool:
-        return bool(self.rows("SELECT 1 FROM sources WHERE id = ?", source_id))
+    def may_hold(self, source_id: str) -> bool:
+        """A damaged backup may hold anything."""
+        return self.rows("SELECT count(*) FROM sources WHERE id = ?", source_id) != [(0,)]
 
 
 class Backups:
@@ -88,10 +89,9 @@ class Backups:
         file.copy_to(path)
         made = Backup(path, at, reason, revision)
         with suppress(OSError):  # Whatever stays goes the next time.
-            self.discard([old for old in surplus(self.all()) if old.path != path])
-            for leftover in self.folder.glob(".*.partial*"):
-                if time.time() - leftover.stat().st_mtime > INTERVAL_SECONDS:
-                    leftover.unlink()
+            unwanted = {old.path for old in surplus(self.all())} - {path}
+            for old in (*unwanted, *self._unfinished(INTERVAL_SECONDS)):
+                old.unlink()
         return made
 
     def make_if_due(self, file: MemoryFile) -> None:
@@ -115,9 +115,17 @@ class Backups:
         )
         threading.Thread(target=process.wait, daemon=True).start()
 
-    def discard(self, backups: Sequence[Backup]) -> None:
-        for backup in backups:
-            backup.path.unlink(missing_ok=True)
+    def discard_those_with(self, source_id: str) -> None:
+        suspects = [b.path for b in self.all() if b.may_hold(source_id)]
+        try:
+            for path in (*suspects, *self._unfinished(0)):
+                path.unlink(missing_ok=True)
+        except OSError as error:
+            raise StorageError(f"{error.filename} cannot be deleted: {error.strerror}.") from error
+
+    def _unfinished(self, seconds_old: float) -> list[Path]:
+        drafts = self.folder.glob(".*.partial*")
+        return [path for path in drafts if time.time() - path.stat().st_mtime >= seconds_old]
 
     def _is_due(self, file: MemoryFile) -> bool:
         with suppress(OSError):

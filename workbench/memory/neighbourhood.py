@@ -7,8 +7,8 @@ from math import dist
 from typing import NamedTuple
 
 from workbench.errors import InvalidInput
-from workbench.memory.overview import open_conflicts
-from workbench.memory.records import Chunk, Concept
+from workbench.memory.browsing import Browsing
+from workbench.memory.records import Chunk, Concept, Conflict, Statement
 from workbench.memory.store import Store
 from workbench.text import counted
 
@@ -72,11 +72,22 @@ def _hub(store: Store) -> str:
 def _disputes(store: Store) -> dict[str, Counter[str]]:
     """How many open conflicts each concept has with each other one, and within itself."""
     disputes: dict[str, Counter[str]] = defaultdict(Counter)
-    for pair in open_conflicts(store):
+    for pair in _open_pairs(store):
         ids = [found.id for side in pair for found in store.tree.called(side.concept)[:1]]
         for one, other in dict(zip(ids, reversed(ids), strict=True)).items():
             disputes[one][other] += 1
     return disputes
+
+
+def _open_pairs(store: Store) -> Iterator[tuple[Statement, ...]]:
+    yield from (store.queue.get(id).pair or () for id in store.queue.ids(is_conflict=True))
+    for conflict in store.records.many(Conflict, Browsing(store.file).conflicts_without_repair()):
+        sides = ((conflict.first, conflict.first_id), (conflict.second, conflict.second_id))
+        # A chunk may have moved since, or its concept may have a new name.
+        yield tuple(
+            store.tree.statement(store.records.get(Chunk, id)) if id else statement
+            for statement, id in sides
+        )
 
 
 def _edges(store: Store, concept: Concept, disputes: dict[str, Counter[str]]) -> Iterator[Edge]:

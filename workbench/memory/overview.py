@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from workbench.memory.records import Chunk, Concept, Conflict, Relation, Statement
+from workbench.memory.browsing import Browsing
+from workbench.memory.records import Chunk, Concept, Relation
 from workbench.memory.store import Store
 
 _PLOTTED_CHANGES = 300
@@ -46,6 +47,7 @@ class Overview(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def overview(store: Store) -> Overview:
+    browsing = Browsing(store.file)
     with store.file.reading():
         sql = """SELECT operator, sum(status = 'applied'), sum(status = 'rejected'),
             sum(status = 'pending') FROM proposals GROUP BY operator ORDER BY count(*) DESC, 1"""
@@ -54,28 +56,12 @@ def overview(store: Store) -> Overview:
             concepts=store.records.count(Concept),
             chunks=store.records.count(Chunk),
             relations=store.records.count(Relation),
-            open_conflicts=len(open_conflicts(store)),
-            gaps=len(store.tree.open_gap_ids()),
-            unsupported=len(store.tree.doubted_ids()),
+            open_conflicts=browsing.conflict_count(),
+            gaps=browsing.gap_count(),
+            unsupported=browsing.doubt_count(),
             acceptance=[Acceptance(*row) for row in store.file.rows(sql)],
             words=_words(store),
         )
-
-
-def open_conflicts(store: Store) -> list[tuple[Statement, Statement]]:
-    """Each pair once, whether it is stored, waits in the queue, or both."""
-
-    def current(statement: Statement, chunk_id: str | None) -> Statement:
-        chunk = store.records.find(chunk_id or "")
-        return store.tree.statement(chunk) if isinstance(chunk, Chunk) else statement
-
-    queued = (store.queue.get(id).pair for id in store.queue.ids(is_conflict=True))
-    stored = (
-        (current(conflict.first, conflict.first_id), current(conflict.second, conflict.second_id))
-        for conflict in store.records.where(Conflict, status="open")
-    )
-    pairs = {frozenset(side.text for side in pair): pair for pair in (*queued, *stored) if pair}
-    return list(pairs.values())
 
 
 def _words(store: Store) -> list[Sample]:

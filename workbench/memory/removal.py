@@ -63,7 +63,7 @@ def preview(store: Store, source: Source) -> Removal:
             store.describe([delta for delta in deltas if isinstance(delta.record, Chunk)]),
             len({link.chunk_id for link in store.sources.evidence(source.id)}),
             len(_waiting(store, source)),
-            sum(backup.holds_source(source.id) for backup in backups.all()),
+            sum(backup.may_hold(source.id) for backup in backups.all()),
             str(backups.folder),
         )
 

@@ -29,7 +29,7 @@ def install(window: Window) -> None:
 def _try_example(window: Window) -> None:
     """Always in a file of its own, so that it never mixes with a person's work."""
     if shown := window.open(_unused_path(), create=True):
-        hint = "The example's notes disagree with its memory. Decide on each proposal."
+        hint = "Decide on each proposal. Whatever you choose can be undone."
         job = shown.session.run("load_example").titled("Loading the example")
         job.then(lambda report: shown.toast(report.problem or hint))
         shown.go("review")

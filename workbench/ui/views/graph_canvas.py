@@ -22,7 +22,6 @@ from workbench.ui.theme import colors
 from workbench.ui.views.graph_items import EdgeItem, NodeItem
 
 _ASPECT = 1.8  # Names and screens are both wider than high.
-_MOST_TIDIED = 40
 _SMALLEST, _LARGEST = 0.2, 4.0
 _STEPS = {Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1, Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1}
 _ZOOMS = {Qt.Key.Key_Plus: 1.2, Qt.Key.Key_Equal: 1.2, Qt.Key.Key_Minus: 1 / 1.2}
@@ -70,11 +69,11 @@ class Canvas(QGraphicsView):
             for edges in parallel.values()
             for number, edge in enumerate(edges)
         ]
+        taken = [item.sceneBoundingRect() for item in self.nodes]
         for edge_item in self.edges:
+            edge_item.make_room(taken)
             self.scene().addItem(edge_item)
             self.scene().addItem(edge_item.caption)
-        for edge_item in self.edges[:_MOST_TIDIED]:
-            edge_item.make_room()
         self.setAccessibleDescription(". ".join(item.sentence for item in self.edges))
         self.fit()
 

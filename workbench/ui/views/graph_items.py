@@ -86,16 +86,16 @@ class EdgeItem(QGraphicsPathItem):
         end.edges.append(self)
         self.follow()
 
-    def make_room(self) -> None:
-        """Slide the caption to where it covers the fewest others."""
+    def make_room(self, taken: list[QRectF]) -> None:
+        """Slide the caption to where it covers the fewest of `taken`, and add it to those."""
 
         def crowding(along: float) -> int:
-            self._along = along
-            self.follow()
-            others = self.caption.collidingItems()
-            return sum(9 if isinstance(item, Caption) else 1 for item in others)
+            self._place_caption(along)
+            box = self.caption.sceneBoundingRect()
+            return sum(box.intersects(other) for other in taken)
 
-        crowding(min((0.5, 0.38, 0.62, 0.27, 0.73), key=crowding))
+        self._place_caption(min((0.5, 0.62, 0.38, 0.73, 0.27), key=crowding))
+        taken.append(self.caption.sceneBoundingRect())
 
     def follow(self) -> None:
         line = QLineF(self._start.pos(), self._end.pos())
@@ -103,10 +103,11 @@ class EdgeItem(QGraphicsPathItem):
         aside.setLength(_BEND * self._lane * (1 + abs(line.dy()) / max(line.length(), 1)))
         path = QPainterPath(line.p1())
         path.quadTo(line.center() + aside.p2() - aside.p1(), line.p2())
-        points = [path.pointAtPercent(step / 120) for step in range(121)]
+        points = [path.pointAtPercent(step / 80) for step in range(81)]
         boxes = [node.box.translated(node.pos()) for node in (self._start, self._end)]
         visible = [point for point in points if not any(box.contains(point) for box in boxes)]
-        self.caption.setPos((visible or points)[int(len(visible) * self._along)])
+        self._course = visible or points
+        self._place_caption(self._along)
         if len(visible) > 1 and self.edge.kind != "conflict":
             for turn in (-25, 25):
                 barb = QLineF(visible[-1], visible[-2])
@@ -115,3 +116,7 @@ class EdgeItem(QGraphicsPathItem):
                 path.moveTo(barb.p1())
                 path.lineTo(barb.p2())
         self.setPath(path)
+
+    def _place_caption(self, along: float) -> None:
+        self._along = along
+        self.caption.setPos(self._course[int(len(self._course) * along)])

@@ -53,16 +53,11 @@ class OverviewView(View):
 
     def _tile(self, name: str) -> QPushButton:
         title, place = _TILES[name]
-        tile = button("", lambda: self._visit(place))
+        tile = button("", lambda: self._window.go(place))
         tile.setAccessibleName(title)
         tile.setLayout(layout := column(self.counts[name], label(title), margin=12, spacing=2))
         tile.setMinimumHeight(layout.sizeHint().height())
         return tile
-
-    def _visit(self, place: str) -> None:
-        """A conflict that nobody has decided on yet is in the queue."""
-        waiting = place == "conflicts" and self._window.session.store.queue.ids(is_conflict=True)
-        self._window.go("review" if waiting else place)
 
     def _load(self) -> None:
         """One count at a time, however fast an ingestion writes."""
