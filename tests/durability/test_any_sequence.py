@@ -255,8 +255,8 @@ class Curation(RuleBasedStateMachine):
         assert self.memory.check() == []
 
     @invariant()
-    def a_proposal_is_outdated_only_while_it_cannot_be_applied(self):
-        assert all(card.problem for card in self.memory.review("outdated"))
+    def a_proposal_is_outdated_only_while_it_cannot_be_applied_or_is_moot(self):
+        assert all(card.problem or not card.lines for card in self.memory.review("outdated"))
 
     def teardown(self):
         with self.folder, self.memory:

@@ -2,7 +2,6 @@ import pytest
 
 from tests.support.states import sourced_chunk, store_source, texts
 from workbench.memory.records import Chunk, Source
-from workbench.ui.features.upkeep import show_backups
 
 SECRET = "The zorblat trial was halted after three patients relapsed."
 
@@ -46,7 +45,8 @@ def test_a_file_that_does_not_open_is_restored_too(ui, memory):
     memory.add("A", "One.")
     memory.close()
     memory.path.write_text("Overwritten by mistake. " * 100)
-    show_backups(ui.open(None), memory.path)
+    assert ui.open(None).open(memory.path) is None
+    ui.click("Backups")
     ui.click("Restore", ui.dialog())
     assert texts(ui.window.memory) == ["One."]
 
@@ -54,7 +54,7 @@ def test_a_file_that_does_not_open_is_restored_too(ui, memory):
 def test_a_removal_is_previewed_and_its_source_can_be_purged_later(ui, window, memory, source):
     ui.trigger("purge-removed")
     assert "no removed source" in ui.toasts()
-    window.select([source.id])
+    ui.go(source.id)
     ui.trigger("remove-source")
     preview = ui.text(dialog := ui.dialog())
     assert "“<b>Report</b>” takes evidence from 1 chunk" in preview
@@ -70,7 +70,7 @@ def test_a_removal_is_previewed_and_its_source_can_be_purged_later(ui, window, m
 @pytest.mark.parametrize("answer", ["Cancel", "Purge"])
 def test_a_purge_asks_first_and_can_take_the_backups_along(ui, window, memory, source, answer):
     memory.back_up()
-    window.select([source.id])
+    ui.go(source.id)
     ui.trigger("remove-source")
     ui.click("Purge for Good", ui.dialog())
     question = ui.dialog()

@@ -29,6 +29,7 @@ class Timeline(Base):
         return timeline.checkpoints(self.store)
 
     def forget_checkpoint(self, name: str) -> None:
+        """Drop a checkpoint's name. The history stays as it is."""
         timeline.forget_checkpoint(self.store, name)
 
     def diff(self, start: Point, end: Point | None = None, limit: int = -1) -> list[Line]:
@@ -44,6 +45,7 @@ class Timeline(Base):
         return timeline.restore(self.store, point)
 
     def overview(self) -> Overview:
+        """Totals, what needs attention, acceptance by operator, and words read and kept."""
         from workbench.memory.overview import overview
 
         return overview(self.store)

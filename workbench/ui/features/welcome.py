@@ -6,12 +6,10 @@ from pathlib import Path
 from PySide6.QtGui import QGuiApplication, QIcon
 
 from workbench.memory.backups import data_folder
-from workbench.paths import RESOURCES
+from workbench.paths import APP_ID, RESOURCES
 from workbench.ui.actions import Action
 from workbench.ui.places import Place, lazily
 from workbench.ui.window import Window
-
-APP_ID = "org.memoryworkbench.Workbench"
 
 
 def install(window: Window) -> None:
