@@ -113,8 +113,10 @@ class Driver:
 
 
 @pytest.fixture
-def ui(qtbot, caplog):
+def ui(qtbot, caplog, request):
     """A Driver. The test fails if the window met an unexpected error."""
+    if "memory" in request.fixturenames:
+        request.getfixturevalue("memory")  # First, so that it outlasts its window.
     yield Driver(qtbot)
     for window in list(Window.all_open):
         window.close()

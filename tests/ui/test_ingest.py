@@ -52,7 +52,8 @@ def test_pasted_text_is_kept_until_it_is_read(no_models, window, ui, memory):
     ui.dialog().findChild(QCheckBox).setChecked(True)
     ui.click("Read it", ui.dialog())
     assert CLAIM in ui.text(ui.view)
-    assert not window.session.drafts.texts
+    ui.trigger("paste-text")
+    assert CLAIM not in ui.dialog().findChild(QPlainTextEdit).toPlainText()
 
 
 def test_a_failing_model_is_told_apart_and_retried(no_models, window, ui, memory, ollama, paper):

@@ -151,6 +151,9 @@ def test_a_conflict_shows_both_sides_and_its_options(conflict, window, ui, memor
     ui.press(Key.Key_Return)
     assert texts(memory) == ["It depends."]
     assert window.sidebar.count("conflicts") == 0
+    ui.follow(view.frame.recent, "Apply repair-conflict")
+    assert "applied by" in ui.text(view)
+    assert "It depends." in view.pane.lines.text()
 
 
 def test_a_rejected_repair_leaves_a_conflict_to_settle_or_dismiss(conflict, window, ui, memory):

@@ -106,11 +106,10 @@ class Browsing:
         change_id: int | None = self._file.value(sql, proposal_id)
         return change_id
 
-    def decided_in(self, change_id: int) -> int | None:
-        """The first proposal on which a change decided."""
-        sql = "SELECT proposal_id FROM decisions WHERE change_id = ? LIMIT 1"
-        proposal_id: int | None = self._file.value(sql, change_id)
-        return proposal_id
+    def decided_in(self, change_id: int, limit: int = 1) -> list[int]:
+        """The first proposals on which a change decided."""
+        sql = "SELECT proposal_id FROM decisions WHERE change_id = ? LIMIT ?"
+        return self._file.column(sql, change_id, limit)
 
     def source_tally(self, source_id: str) -> tuple[int, int]:
         """How many chunks cite a source, and how many of its passages are failed or unread."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -15,13 +15,20 @@ from workbench.memory.records import Chunk, Concept, Record
 _MENUS = ("File", "Edit", "View", "Go", "Review", "Operators", None, "Help")
 
 
-class Selection(NamedTuple):
+@dataclass(frozen=True)
+class Selection:
     """The ids of the records that are selected in the tree or in the current view."""
 
     ids: tuple[str, ...] = ()
 
     def of(self, kind: type[Record]) -> tuple[str, ...]:
-        return tuple(id for id in self.ids if id[0] == kind.PREFIX)
+        return self._by_prefix.get(kind.PREFIX, ())
+
+    @cached_property
+    def _by_prefix(self) -> dict[str, tuple[str, ...]]:
+        """Every action asks, and thousands may be selected."""
+        prefixes = {id[0] for id in self.ids}
+        return {prefix: tuple(id for id in self.ids if id[0] == prefix) for prefix in prefixes}
 
     @property
     def concept_ids(self) -> tuple[str, ...]:

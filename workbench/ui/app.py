@@ -1,5 +1,6 @@
 """Starting the window."""
 
+import gc
 import logging
 import signal
 import sys
@@ -25,7 +26,10 @@ def run(path: Path | None) -> int:
     sys.excepthook = _report
     sys.setswitchinterval(0.001)  # So that a large write on a thread leaves the window fluid.
     signal.signal(signal.SIGINT, lambda *_: QApplication.closeAllWindows())
+    gc.disable()  # Nearly all that is made now lasts, so collecting it would only cost time.
     first_window(path).show()
+    gc.freeze()
+    gc.enable()
     return application.exec()
 
 

@@ -145,6 +145,8 @@ class Window(QMainWindow):
 
     def open(self, path: Path, *, create: bool = False) -> "Window | None":
         """Replace this window with one on `path`. If that fails, say why and return None."""
+        if self.has_memory and path.resolve() == self.memory.path:
+            return self
         try:
             memory = workbench.open(path, create=create)
         except WorkbenchError as error:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QDropEvent, QGuiApplication
+from PySide6.QtGui import QDropEvent, QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QPlainTextEdit
 
 from workbench.errors import ModelUnavailable, WorkbenchError
@@ -150,6 +150,7 @@ def _paste(window: Window, dropped: str = "") -> None:
     title.setAccessibleName("Title")
     text.setAccessibleName("Text")
     text.setPlainText(dropped or drafts.get(_PASTED) or QGuiApplication.clipboard().text())
+    text.setPlaceholderText("Paste or write the text to read")
     text.selectAll()
     text.textChanged.connect(lambda: drafts.put(_PASTED, text.toPlainText()))
     verbatim = QCheckBox("Verbatim: offer the text’s own sentences, without a writer")
@@ -157,6 +158,8 @@ def _paste(window: Window, dropped: str = "") -> None:
     made = dialog(window, "Paste text", title, text, verbatim, verb="Read it", run=start)
     made.resize(640, 460)
     made.open()
+    text.setFocus()
+    QShortcut(QKeySequence("Ctrl+Return"), made).activated.connect(made.accept)
 
 
 class _Drops(QObject):

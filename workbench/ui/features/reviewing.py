@@ -63,7 +63,8 @@ def install(window: Window) -> None:
     ask = partial(window.navigator.request, "review")
     for name, title, keys, group, statuses, call in _COMMANDS:
         run, enabled = partial(ask, *call), partial(has_status, statuses)
-        window.add_action(Action(name, title, run, "Review", keys, group, enabled, scope="review"))
+        action = Action(name, title, run, "Review", keys, group, enabled, scope="review")
+        window.add_action(action).setAutoRepeat(call[0] == "step")  # A held key decides nothing.
     for number in range(1, 10):
         run, enabled = (
             partial(ask, "on_card", "choose", number - 1),

@@ -55,7 +55,7 @@ class Composer(QWidget):
             try:
                 return self._window.memory.edit(label, edits)
             except Exception:  # Kept here, since no callback runs once the window is closing.
-                self._drafts.texts[_REFUSED] = f"{self._drafts.get(_REFUSED)}\n{chunk.text}"
+                self._drafts.put(_REFUSED, f"{self._drafts.get(_REFUSED)}\n{chunk.text}")
                 raise
 
         def saved(change: Change | None) -> None:
@@ -74,5 +74,6 @@ class Composer(QWidget):
         self._window.show_error(error)
 
     def _take_back(self) -> None:
-        if refused := self._drafts.texts.pop(_REFUSED, ""):
+        if refused := self._drafts.get(_REFUSED):
+            self._drafts.put(_REFUSED, "")
             self.field.set_text((self.field.text() + refused).strip())

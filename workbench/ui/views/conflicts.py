@@ -33,6 +33,7 @@ class ConflictsView(ListView):
     def __init__(self, window: Window) -> None:
         self.evidence = RichText("Evidence")
         super().__init__(window)
+        self.list.outlined = True
         self.list.setSelectionMode(self.list.SelectionMode.SingleSelection)
         self.evidence.linked.connect(lambda target: open_link(window, target))
         settle = button("Settle  ↵", lambda: self.open(self.list.current()), "primary")

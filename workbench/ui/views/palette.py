@@ -21,7 +21,7 @@ def show_palette(window: Window) -> None:
     commands = [
         Offer(
             made.text().replace("&&", "&"),
-            "   ".join(filter(None, (action.menu.replace("/", " › "), _keys(made)))),
+            " · ".join(filter(None, (action.menu.replace("/", " › "), _keys(made)))),
             partial(window.trigger, action.name),
         )
         for action, made in entries

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication, QLineEdit
@@ -59,7 +60,7 @@ class ReviewView(View):
         self._cursor = cursor
         if cursor != seen and (last := history.find(cursor)) and last.kind == "undo":
             back = self._session.browsing.decided_in(cursor)
-            wanted = back if back and not self.pane.lines.is_editing else wanted
+            wanted = back[0] if back and not self.pane.lines.is_editing else wanted
         self._arrange(wanted, reload=bool(touched))
 
     def leave(self) -> None:
@@ -76,7 +77,7 @@ class ReviewView(View):
         self.pane.lines.finish_editing()
         ids, memory, choice = self.queue.selected_keys(), self._session.memory, self.pane.latest()
         if len(ids) > 1:
-            self._decide(lambda: memory.apply(*map(self.pane.choice_for, ids)), confirm=True)
+            self._decide(lambda: memory.apply(*map(self.pane.choices.get, ids)), confirm=True)
         elif self.pane.has_nothing_left():
             self._window.toast("Every line is left out. Reject the proposal instead.")
         else:
@@ -103,8 +104,8 @@ class ReviewView(View):
                 )
 
         self.pane.lines.finish_editing()
-        ids = [id for id in self.queue.keys if not self.pane.is_customised(id)]
-        job = self._session.write(partial(self._session.memory.apply_all, ids, safe=True))
+        plain = filterfalse(self.pane.choices.is_customised, list(self.queue.keys))
+        job = self._session.write(lambda: self._session.memory.apply_all(list(plain), safe=True))
         job.titled("Applying").then(done)
 
     def ask_to_retry(self) -> None:

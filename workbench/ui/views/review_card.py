@@ -3,7 +3,7 @@
 from functools import partial
 from math import ceil
 
-import msgspec
+from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QRadioButton, QWidget
 
@@ -12,7 +12,7 @@ from workbench.memory.review import Card
 from workbench.text import shorten
 from workbench.ui.views import review_html
 from workbench.ui.views.evidence import open_link
-from workbench.ui.views.review_html import is_consequence
+from workbench.ui.views.review_choices import Choices, cards_for
 from workbench.ui.widgets.basic import column
 from workbench.ui.widgets.editable_list import EditableList
 from workbench.ui.widgets.rich import RichText
@@ -29,13 +29,15 @@ class CardPane(QWidget):
 
     def __init__(self, window: Window) -> None:
         super().__init__()
-        self._window, self._drafts = window, window.session.drafts
+        self._window = window
+        self.choices = Choices(window.session)
         self.card: Card | None = None  # With the chosen option, whole and as proposed.
         self.choice = Choice(0)
         self._kept: set[str] = set()  # The records that the choice still changes.
         self._wanted: Choice | None = None  # Asked for, and not yet on screen.
         self._then_edit = False
         self.lines = EditableList("Proposed changes", self._render)
+        self.lines.outlined = True
         self.lines.rows.is_heading = lambda key: key == _PAIR
         self.evidence = RichText("Checks and evidence")
         self.options = QButtonGroup(self)
@@ -43,6 +45,7 @@ class CardPane(QWidget):
         self._grid.setSpacing(4)
         self._grid.setContentsMargins(10, 0, 0, 0)
         self.setLayout(column(self.lines, self._grid))
+        window.closing.connect(lambda: self.choices.drop_applied())
         self.options.idClicked.connect(self.choose)
         self.lines.selected.connect(self._show_evidence)
         self.lines.chosen.connect(self.edit)
@@ -63,14 +66,11 @@ class CardPane(QWidget):
         if id is None:
             self.card, self.choice, self._wanted = None, Choice(0), None
             return
-        self._request(self.choice_for(id))
+        self._request(self.choices.get(id))
 
-    def choice_for(self, id: int) -> Choice:
-        draft = self._drafts.get(f"proposal/{id}")
-        return msgspec.json.decode(draft, type=Choice) if draft else Choice(id)
-
-    def is_customised(self, id: int) -> bool:
-        return self.choice_for(id) != Choice(id)
+    def latest(self) -> Choice:
+        """Of the proposal on screen. It may be a moment ahead of what the screen shows."""
+        return self.choices.get(self.choice.id)
 
     def shows(self, id: int | None) -> bool:
         """Whether this proposal is on screen, with the option that was chosen last."""
@@ -80,19 +80,19 @@ class CardPane(QWidget):
         return bool(self.choice.skip) and not self._kept
 
     def choose(self, option: int) -> None:
-        if self.card and option < len(self.card.proposal.options):
+        if self.card and self.is_open and option < len(self.card.proposal.options):
             self.lines.finish_editing()
             self._then_edit = self.card.proposal.options[option].label == _OWN_WORDING
-            self._change(option=option)
+            self._change(self.choices.get(self.choice.id, option))
 
     def toggle(self, id: str = "") -> None:
-        if id := id or (line.id if (line := self.line()) and not is_consequence(line) else ""):
-            self._change(skip=self.latest().skip ^ {id})
+        if id := id or (line.id if (line := self.line()) and not line.follows else ""):
+            self._change(replace(self.latest(), skip=self.latest().skip ^ {id}))
 
     def edit(self) -> None:
         if line := self._editable():
             assert self.card
-            text = self._texts().get(line.id, line.after or "")
+            text = self.latest().texts.get(line.id, line.after or "")
             self.lines.edit_row(self.card.lines.index(line), text, partial(self._reword, line))
 
     def use_source(self, id: str = "") -> None:
@@ -107,44 +107,22 @@ class CardPane(QWidget):
         return next((line for line in lines if line and line.editable), None)
 
     def _reword(self, line: Line, text: str) -> None:
-        texts = {id: old for id, old in self._texts().items() if id != line.id}
+        choice = self.latest()
+        texts = {id: old for id, old in choice.texts.items() if id != line.id}
         if text.strip() not in ("", line.after):
             texts[line.id] = text.strip()
-        if texts != self._texts():
-            self._keep_texts(texts)
-            self._change(texts=texts)
+        self._change(replace(choice, texts=texts))
 
-    def _texts(self) -> dict[str, str]:
-        return self.latest().texts
-
-    def _keep_texts(self, texts: dict[str, str]) -> None:
-        """A wording belongs to its option, and waits there while another is looked at."""
-        key = f"proposal/{self.choice.id}/{self.choice.option}"
-        self._drafts.put(key, msgspec.json.encode(texts).decode() if texts else "")
-
-    def latest(self) -> Choice:
-        return self._wanted if self._wanted and self._wanted.id == self.choice.id else self.choice
-
-    def _change(self, **fields: object) -> None:
-        if not self.is_open:
-            return
-        if "option" in fields:
-            kept = self._drafts.get(f"proposal/{self.choice.id}/{fields['option']}") or "{}"
-            fields |= {"skip": frozenset(), "texts": msgspec.json.decode(kept)}
-        choice = msgspec.structs.replace(self.latest(), **fields)
-        self._drafts.put(f"proposal/{choice.id}", msgspec.json.encode(choice).decode())
-        self._request(choice)
+    def _change(self, choice: Choice) -> None:
+        if choice != self.latest() or self._then_edit:
+            self.choices.put(choice)
+            if not self._wanted or self._wanted.id == choice.id:
+                self._request(choice)
 
     def _request(self, choice: Choice) -> None:
-        memory, whole = self._window.memory, Choice(choice.id, choice.option)
-
-        def work(task: object) -> tuple[Card, Card]:
-            with memory.store.file.reading():
-                card = memory.card(whole)
-                return card, card if choice == whole else memory.card(choice)
-
         self._wanted = choice
-        self._window.jobs.submit(work, "card").then(partial(self._arrive, choice))
+        job = self._window.jobs.submit(lambda task: cards_for(self._window.session, choice), "card")
+        job.then(partial(self._arrive, choice))
 
     def _arrive(self, choice: Choice, cards: tuple[Card, Card]) -> None:
         if choice is not self._wanted:
@@ -157,13 +135,13 @@ class CardPane(QWidget):
                 return
         if choice.id != self.choice.id:
             self._list_options(whole)
-        self.card = msgspec.structs.replace(whole, reach=chosen.reach, problem=chosen.problem)
+        self.card = replace(whole, reach=chosen.reach, problem=chosen.problem)
         self.choice, self._wanted = choice, None
         self._kept = {line.id for line in chosen.lines} - choice.skip
         for number, radio in enumerate(self.options.buttons()):
             radio.setChecked(number == choice.option)
-            radio.setEnabled(self.is_open)
-        numbers = sorted(range(len(whole.lines)), key=lambda n: is_consequence(whole.lines[n]))
+            radio.setVisible(self.is_open)
+        numbers = sorted(range(len(whole.lines)), key=lambda n: whole.lines[n].follows)
         keys = [*([_PAIR] if whole.proposal.pair else []), *numbers]
         self.lines.set_keys(keys, afresh=afresh)
         self.shown.emit()
@@ -178,7 +156,7 @@ class CardPane(QWidget):
         """Put the cursor where a look is most needed."""
         doubted = {check.about for check in card.checks if check.passed is False}
         ranks = [
-            (is_consequence(line), line.id not in doubted, not (line.spans or line.premises))
+            (line.follows, line.id not in doubted, not (line.spans or line.premises))
             for line in card.lines
         ]
         self.lines.select(ranks.index(min(ranks)) if ranks else None)
@@ -206,22 +184,25 @@ class CardPane(QWidget):
             store = self._window.session.store
             return review_html.pair_html(store, self.card.proposal, side_by_side=side_by_side)
         line = self.card.lines[key]
-        if is_consequence(line) and line.id in self._kept:
+        if line.follows and line.id in self._kept:
             return review_html.consequence_html(line)
-        edited = line.editable and line.id in self.choice.texts
-        included = line.id in self._kept
+        edited = self._is_edited(line)
+        included = line.id in self._kept or not self.is_open
         return review_html.line_html(
             line._replace(after=self.choice.texts[line.id]) if edited else line,
             self.card.checks,
-            included=None if included and not self.is_open else included,
+            included=included if self.is_open else None,
             edited=edited,
             side_by_side=side_by_side,
         )
 
+    def _is_edited(self, line: Line) -> bool:
+        return line.editable and self.choice.texts.get(line.id, line.after) != line.after
+
     def _show_evidence(self, *, keep_scroll: bool = False) -> None:
         if self.card:
             line, store = self.line(), self._window.session.store
-            edited = bool(line and line.id in self.choice.texts)
+            edited = bool(line and self._is_edited(line))
             html = review_html.evidence_html(store, self.card, line, edited=edited)
             self.evidence.show_html(html, keep_scroll=keep_scroll)
 

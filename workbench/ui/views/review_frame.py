@@ -64,7 +64,7 @@ class ReviewFrame(QWidget):
         self.side.setMinimumWidth(260)
         panes = split("review", (self.listing, 210), (self.body, 660), (self.side, 360))
         tools = (
-            self._button("list-queue", "List", "quiet"),
+            self._button("list-queue", "Show list", "quiet"),
             self._button("apply-safe", "Apply all that passed", "quiet"),
         )
         self.bar = framed(row(14, self.filters, None, *tools, margin=8, spacing=4), "bar")
@@ -91,10 +91,9 @@ class ReviewFrame(QWidget):
         lines: list[str] = []
         change = history.to_undo()
         while change and len(lines) < 3:
-            proposal_id = self._window.session.browsing.decided_in(change.id)
-            if proposal_id is None:
+            if not (ids := self._window.session.browsing.decided_in(change.id)):
                 break
-            words = link(shorten(change.label, 34), f"proposal {proposal_id}")
+            words = link(shorten(change.label, 34), f"proposal {ids[0]}")
             lines.append(
                 paragraph(words + ("" if lines else muted(DOT) + link("Undo", "undo")), top=3)
             )

@@ -71,20 +71,10 @@ def pair_html(store: Store, proposal: Proposal, *, side_by_side: bool) -> str:
     return muted("How the two differ") + diff_html(old.text, new.text, side_by_side=side_by_side)
 
 
-def is_consequence(line: Line) -> bool:
-    return line.follows or (
-        line.label.startswith("Standing of") and "disputed" in (line.before, line.after)
-    )
-
-
 def consequence_html(line: Line) -> str:
     if line.id[0] == Conflict.PREFIX:
-        return muted(
-            f"↳ The conflict is recorded as {line.after}." if line.after else "↳ The conflict goes."
-        )
-    return muted(f"↳ {line.label} ") + plain(
-        shorten(line.after or "", 200) if line.follows else f"becomes {line.after}"
-    )
+        return muted(f"↳ The conflict {f'is recorded as {line.after}' if line.after else 'goes'}.")
+    return muted(f"↳ {line.label} ") + plain(f"“{shorten(line.after or line.before or '', 200)}”")
 
 
 def line_html(

@@ -25,10 +25,10 @@ from workbench.ui.widgets.source_text import SourceText
 from workbench.ui.window import Window
 
 _CITATION = (
-    ("authors", "Authors", "Separate with ;"),
+    ("authors", "Authors", "None; use semicolons"),
     ("date", "Date", "YYYY or YYYY-MM-DD"),
     ("citation", "DOI or key", "None"),
-    ("tags", "Tags", "Separate with ,"),
+    ("tags", "Tags", "None; use commas"),
     ("origin", "File", "Where it was read from"),
 )
 

@@ -44,7 +44,7 @@ class DiffView(RichList):
     def __init__(self, name: str = "Changes") -> None:
         super().__init__(name, lambda n: line_html(self.lines[n], side_by_side=self._side_by_side))
         self.lines: Sequence[Line] = ()
-        self._side_by_side = False
+        self._side_by_side, self.outlined = False, True
 
     def show_lines(self, lines: Sequence[Line], *, side_by_side: bool = False) -> None:
         self.lines, self._side_by_side = lines, side_by_side

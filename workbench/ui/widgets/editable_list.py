@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from workbench.ui.widgets.basic import Elided
 from workbench.ui.widgets.field import Field
 from workbench.ui.widgets.rich_list import RichList
 
@@ -14,6 +15,9 @@ class EditableList(RichList):
         self.editor = Field("Text", lines=14)
         self.editor.setParent(self.viewport())
         self.editor.hide()
+        self._hint = Elided("↵ or Esc: done     Shift+↵: new line", "muted")
+        self._hint.setParent(self.viewport())
+        self._hint.hide()
         self.editor.grown.connect(self.measure)
         for signal in (self.editor.submitted, self.editor.escaped, self.editor.left):
             signal.connect(self.finish_editing)
@@ -29,6 +33,7 @@ class EditableList(RichList):
         self._editing = key, done
         self.editor.setPlainText(text)
         self.editor.show()
+        self._hint.show()
         self.measure()
         self.editor.start_typing()
 
@@ -39,6 +44,7 @@ class EditableList(RichList):
             if self.editor.hasFocus():
                 self.setFocus()
             self.editor.hide()
+            self._hint.hide()
             self.measure()
             editing[1](self.editor.text())
 
@@ -52,7 +58,9 @@ class EditableList(RichList):
             super().measure()
             return
         key = self._editing[0]
-        self.heights[key] = self.editor.sizeHint().height() + 8
+        hint = self._hint.sizeHint().height() + 6
+        self.heights[key] = self.editor.sizeHint().height() + hint + 6
         super().measure()
         row = self.visualRect(self.rows.index(self.keys.index(key)))
-        self.editor.setGeometry(row.adjusted(0, 1, 0, -1))
+        self.editor.setGeometry(row.adjusted(0, 2, 0, -hint))
+        self._hint.setGeometry(row.adjusted(10, row.height() - hint, 0, 0))

@@ -75,7 +75,7 @@ class Form(QObject):
         edit = update(record, **{name: entries if isinstance(value, tuple) else text.strip()})
         what = self._titles[name]
         session.memory.edit(f"Change the {what} of “{shorten(title_of(seen), 40)}”", [edit])
-        session.drafts.texts.pop(f"{seen.id}/{name}", None)
+        session.drafts.put(f"{seen.id}/{name}", "")
 
     def _reload(self) -> None:
         """The stored text may differ from the typed one, in its spacing for example."""

@@ -14,7 +14,7 @@ def remove_missing(
     model: QAbstractItemModel, parent: QModelIndex, keys: list[Key], wanted: Sequence[Key]
 ) -> None:
     """Take from `keys`, the model's own list, those that are not wanted."""
-    for first, last in reversed(list(_runs_outside(keys, set(wanted)))):
+    for first, last in reversed(list(runs_outside(keys, set(wanted)))):
         model.beginRemoveRows(parent, first, last)
         del keys[first : last + 1]
         model.endRemoveRows()
@@ -35,13 +35,13 @@ def arrange(
         keys[:] = order
         model.changePersistentIndexList(held, [model.index(row, 0, parent) for row in moved])
         model.layoutChanged.emit()
-    for first, last in _runs_outside(wanted, present):
+    for first, last in runs_outside(wanted, present):
         model.beginInsertRows(parent, first, last)
         keys[first:first] = wanted[first : last + 1]
         model.endInsertRows()
 
 
-def _runs_outside(keys: Sequence[Key], inside: set[Key]) -> Iterator[tuple[int, int]]:
+def runs_outside(keys: Sequence[Key], inside: set[Key]) -> Iterator[tuple[int, int]]:
     first = None
     for row, key in enumerate(keys):
         if key not in inside:

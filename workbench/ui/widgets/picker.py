@@ -66,7 +66,9 @@ class Picker(QDialog):
 
     def _render(self, number: int) -> str:
         title, detail, _ = self.offers[number]
-        return f"{plain(shorten(title, 200))} &nbsp; {muted(shorten(detail))}"
+        left, right = plain(shorten(title, 200)), muted(shorten(detail, 36))
+        cells = f'<td>{left}</td><td align="right" style="white-space: pre">{right}</td>'
+        return f'<table width="100%" cellspacing="0"><tr>{cells}</tr></table>'
 
     def _take(self) -> None:
         if self.offers:

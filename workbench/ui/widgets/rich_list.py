@@ -25,7 +25,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QTableView
 
 from workbench.ui.theme import colors
-from workbench.ui.widgets.keyed import TOP, Index, arrange
+from workbench.ui.widgets.keyed import TOP, Index, arrange, runs_outside
 from workbench.ui.widgets.rich import Document, follow
 
 _PADDING = QPoint(10, 7)
@@ -97,7 +97,8 @@ class RichList(QTableView):
         self.verticalScrollBar().valueChanged.connect(self.measure)
         self.selectionModel().selectionChanged.connect(self.selected)
         self.doubleClicked.connect(lambda index: self.chosen.emit(self.keys[index.row()]))
-        self.heights: dict[Any, int] = {}  # Heights that are set from outside, for an editor.
+        self.heights: dict[Any, int] = {}  # Of rows that an editor covers.
+        self.outlined = False  # For rows with tints of their own, which a fill would fight.
 
     @property
     def keys(self) -> list[Any]:
@@ -149,9 +150,9 @@ class RichList(QTableView):
     def select_all(self, keys: Sequence[Any]) -> None:
         """Select just these, without scrolling."""
         if self.selected_keys() != keys:
-            wanted, selection = set(keys), QItemSelection()
-            for row in (row for row, key in enumerate(self.keys) if key in wanted):
-                selection.select(self.rows.index(row), self.rows.index(row))
+            selection = QItemSelection()
+            for first, last in runs_outside(self.keys, set(self.keys).difference(keys)):
+                selection.select(self.rows.index(first), self.rows.index(last))
             self.selectionModel().select(
                 selection, QItemSelectionModel.SelectionFlag.ClearAndSelect
             )
@@ -161,6 +162,8 @@ class RichList(QTableView):
         return "\n".join(self.rows.document(row).toPlainText() for row in range(len(self.keys)))
 
     def measure(self) -> None:
+        if not self.isVisible():
+            return
         row = max(self.rowAt(0), 0)
         while row < len(self.keys) and self.rowViewportPosition(row) < self.viewport().height():
             self._fit(row)
@@ -169,7 +172,7 @@ class RichList(QTableView):
     def scrollTo(self, index: Index, hint: QTableView.ScrollHint = _INTO_VIEW) -> None:
         """The rows that will be above it are measured first, or they would push it out again."""
         row, room = index.row(), self.viewport().height()
-        while row >= 0 and room > 0:
+        while row >= 0 and room > 0 and self.isVisible():
             room -= self._fit(row)
             row -= 1
         self.updateGeometries()
@@ -197,6 +200,8 @@ class RichList(QTableView):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.measure()
+        if not event.spontaneous() and self.currentIndex().isValid():
+            self.scrollTo(self.currentIndex())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.current() is not None:
@@ -236,12 +241,15 @@ class _Painter(QStyledItemDelegate):
         return QSize(1, self._view.rowHeight(index.row()))
 
     def paint(self, painter: QPainter, option: Any, index: Index) -> None:
+        if self._view.keys[index.row()] in self._view.heights:
+            return
         c, states = colors(), QStyle.StateFlag
         painter.save()
         if option.state & states.State_Selected:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QColor(c.accent if option.state & states.State_HasFocus else c.selected))
-            painter.setBrush(QColor(c.selected))
+            edge, fill = (c.border, c.base) if self._view.outlined else (c.selected, c.selected)
+            painter.setPen(QColor(c.accent if option.state & states.State_HasFocus else edge))
+            painter.setBrush(QColor(fill))
             painter.drawRoundedRect(option.rect.toRectF().adjusted(0.5, 1.5, -0.5, -1.5), 6, 6)
         painter.setClipRect(option.rect)
         painter.translate(option.rect.topLeft() + _PADDING)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from workbench.ui.widgets.basic import IconButton, button, column, label, row, set_role
 from workbench.ui.widgets.empty import Step
 
-_WIDTH, _GAP, _MOST = 340, 12, 3
+_WIDTH, _GAP, _MOST = 326, 12, 3
 _LONGEST = 700
 
 
