@@ -35,6 +35,7 @@ def test_without_ollama_a_dropped_file_can_be_read_verbatim(no_models, window, u
     drop(window, paper)
     ui.settle()
     assert "Ollama" in ui.toasts()
+    assert "The model is not available" in ui.text(ui.view)
     ui.click("Read verbatim")
     assert CLAIM in ui.text(ui.view)
     ui.press(Qt.Key.Key_Return)
@@ -61,6 +62,10 @@ def test_a_failing_model_is_told_apart_and_retried(no_models, window, ui, memory
     ingest(window, paper)
     ui.settle()
     assert "the model failed at 1 passage" in ui.toasts()
+    assert "1 source not fully read" in ui.text(ui.view)
+    asked = len(ollama.requests)
+    ui.click("Read on", ui.view)
+    assert len(ollama.requests) > asked
     asked = len(ollama.requests)
     ui.click("Retry")
     assert len(ollama.requests) > asked

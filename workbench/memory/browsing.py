@@ -126,3 +126,10 @@ class Browsing:
             WHERE watched = ? AND status = 'pending' AND is_conflict"""
         proposal_id: int | None = self._file.value(sql, conflict_id)
         return proposal_id
+
+    def unfinished_sources(self) -> list[str]:
+        """The sources whose latest version has failed or unread passages."""
+        sql = """SELECT id FROM sources WHERE NOT removed AND EXISTS (
+            SELECT 1 FROM passages WHERE state != 'read' AND version_id = (
+                SELECT id FROM versions WHERE source_id = sources.id ORDER BY stored_at DESC))"""
+        return self._file.column(sql)

@@ -72,6 +72,7 @@ class Jobs(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.unfinished: dict[Job, str] = {}  # With the lane of each.
+        self.last_error: dict[str, Exception | None] = {}  # Of each lane's latest job.
         self._lanes: dict[str, tuple[threading.Thread, queue.SimpleQueue[Job | None]]] = {}
         self._closed = False
         self._delivery.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -137,7 +138,7 @@ class Jobs(QObject):
 
     def _finish(self, job: Job, result: object, error: Exception | None) -> None:
         job.finished = True
-        del self.unfinished[job]
+        self.last_error[self.unfinished.pop(job)] = error
         self.ending.emit()
         self.changed.emit()
         if error is None:

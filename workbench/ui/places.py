@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from workbench.memory.records import Record
@@ -68,6 +68,10 @@ class Navigator(QStackedWidget):
             self._views[name] = self.places[name].build()
             self.addWidget(self._views[name])
         return self._views[name]
+
+    def prepare(self, name: str, delay_ms: int) -> None:
+        """Build a view in a quiet moment, so that the first visit is as quick as any."""
+        QTimer.singleShot(delay_ms, self, lambda: self.isVisible() and self.view(name))
 
     def request(self, place: str, method: Any, *arguments: object) -> Any:
         """Call a method of a place's view, if that is the one on show."""

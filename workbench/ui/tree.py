@@ -47,6 +47,7 @@ class Tree(QTreeView):
         window.session.changed.connect(self._refresh)
         window.navigator.moved.connect(self._follow)
         window.closing.connect(lambda: window.state.setValue(self._key, sorted(self._open)))
+        self.ensurePolished()  # Or the rows would keep the height that they have without a style.
         with self._quietly():
             self._restore()
 

@@ -68,8 +68,8 @@ class Window(QMainWindow):
         self._lay_out()
         self._connect()
         self._install_features()
-        if self.has_memory or "welcome" in self.navigator.places:
-            self.go(self._first_place())
+        self.go(self._first_place())
+        self.navigator.view(self.navigator.location.place).setFocus()
         self.all_open.append(self)
 
     @property
@@ -236,8 +236,14 @@ class Window(QMainWindow):
         self.add_action(Action(name, place.title, visit, "Go", place.shortcut, needs_memory=needs))
 
     def _first_place(self) -> str:
-        empty = not self.has_memory or self.session.browsing.is_empty()
-        return "welcome" if empty and "welcome" in self.navigator.places else "review"
+        if not self.has_memory or self.session.browsing.is_empty():
+            return "welcome"
+        waiting = self.session.store.queue.count()
+        return (
+            "review"
+            if waiting
+            else next(iter(self.session.browsing.contents(None, 1)[0]), "review")
+        )
 
     def _location_of(self, id: str) -> Location | None:
         """A record without a place of its own is shown by way of its owner."""

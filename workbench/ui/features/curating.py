@@ -23,6 +23,8 @@ def install(window: Window) -> None:
     _add_creating(window, editing)
     _add_changing(window, editing)
     if window.has_memory:
+        if window.background:
+            window.navigator.prepare("concept", 600)
         tree = Tree(window)
         tree.nodes.dropped.connect(editing.move)
         add = IconButton("add", "New concept", editing.new_concept)

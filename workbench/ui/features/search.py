@@ -46,6 +46,7 @@ def install(window: Window) -> None:
         shortcut.activated.connect(run)
     if window.has_memory and window.background:
         Indexer(window)
+        navigator.prepare("search", 900)
 
 
 class Indexer(QObject):

@@ -1,6 +1,6 @@
 """What one concept holds, in sections. Chunks can be dragged within it and to the tree."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QDrag,
@@ -57,6 +57,11 @@ class ConceptList(EditableList):
     def startDrag(self, supported: Qt.DropAction) -> None:
         drag = QDrag(self)
         drag.setMimeData(dragged(self.selected_keys()))
+        picture = self.viewport().grab(self.visualRect(self.currentIndex()))
+        drag.setPixmap(
+            picture.scaledToWidth(picture.width() // 2, Qt.TransformationMode.SmoothTransformation)
+        )
+        drag.setHotSpot(QPoint(-12, -12))
         drag.exec(Qt.DropAction.MoveAction)
 
     def dragEnterEvent(self, event: QDragMoveEvent) -> None:

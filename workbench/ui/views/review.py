@@ -10,16 +10,15 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from workbench.memory.history import Change, Status
-from workbench.text import counted
 from workbench.ui.editing import Editing
 from workbench.ui.places import View
 from workbench.ui.session import Touched
 from workbench.ui.views.dialogs import dialog, show_page
 from workbench.ui.views.evidence import open_link
+from workbench.ui.views.review_empty import why_empty
 from workbench.ui.views.review_frame import ReviewFrame
 from workbench.ui.views.review_html import calls_html
 from workbench.ui.widgets.basic import column, label
-from workbench.ui.widgets.empty import Step
 from workbench.ui.window import Window
 
 if TYPE_CHECKING:
@@ -45,7 +44,7 @@ class ReviewView(View):
         self.pane.lines.selected.connect(window.registry.update)
         frame.credit.linked.connect(self._follow)
         frame.recent.linked.connect(self._follow)
-        window.jobs.changed.connect(self._explain_if_empty)
+        window.jobs.changed.connect(lambda: self.isVisible() and self._explain_if_empty())
 
     def display(self, target: int | None) -> None:
         if target is not None and target not in self.filters.ids():
@@ -109,20 +108,14 @@ class ReviewView(View):
         job.titled("Applying").then(done)
 
     def ask_to_retry(self) -> None:
-        hint, id = (
-            QLineEdit(placeholderText="For example: shorter, and keep the numbers"),
-            self.current,
-        )
+        def run() -> None:
+            self.retry(hint.text(), id)
+
+        id = self.current
+        hint = QLineEdit(placeholderText="For example: shorter, and keep the numbers")
         hint.setAccessibleName("Hint")
         question = label("What should be different? You may leave this empty.")
-        dialog(
-            self,
-            "Try again",
-            question,
-            hint,
-            verb="Try again",
-            run=lambda: self.retry(hint.text(), id),
-        ).open()
+        dialog(self, "Try again", question, hint, verb="Try again", run=run).open()
 
     def retry(self, hint: str = "", id: int | None = None) -> None:
         def done(report: Report) -> None:
@@ -222,39 +215,16 @@ class ReviewView(View):
     def _explain_if_empty(self) -> None:
         if self.current is None:
             had_focus = self.pane.lines.hasFocus()
-            title, text, steps = self._why_empty()
+            title, text, steps = why_empty(self._window, self.filters, self._show_status)
             self.frame.body.explain(title, text, *steps)
             self.pane.evidence.hide()
             self.frame.side.setVisible(not self.frame.recent.isHidden())
             if had_focus:
                 self.frame.body.empty.setFocus()
 
-    def _why_empty(self) -> tuple[str, str, list[Step]]:
-        def show(status: Status) -> None:
-            self.filters.reset(status)
-            self._filtered()
-
-        status, queue = self.filters.status, self._session.store.queue
-        if self.filters.fields:
-            return "No proposal matches", "", [("Clear the filters", partial(show, status))]
-        if status != "pending":
-            return f"No proposal is {status}", "", [("Show the pending", partial(show, "pending"))]
-        if any(lane == "long" and job.title for job, lane in self._window.jobs.unfinished.items()):
-            return "Working on it", "Proposals appear here as soon as they are ready.", []
-        run = self._window.trigger
-        steps: list[Step] = [
-            ("Add sources…", partial(run, "ingest")),
-            ("Paste text…", partial(run, "paste-text")),
-        ]
-        if outdated := queue.count("outdated"):
-            steps.append((f"See {outdated:,} outdated", partial(show, "outdated")))
-        if decided := queue.count("applied") + queue.count("rejected"):
-            return "All reviewed", f"You have decided on {counted(decided, 'proposal')}.", steps
-        return (
-            "Nothing to review yet",
-            "Drop papers or notes on this window. What they would add to the memory appears here.",
-            steps,
-        )
+    def _show_status(self, status: Status) -> None:
+        self.filters.reset(status)
+        self._filtered()
 
     def _follow(self, target: str) -> None:
         if target == "calls":

@@ -62,6 +62,7 @@ class CardPane(QWidget):
 
     def load(self, id: int | None) -> None:
         if id != self.choice.id:
+            self._then_edit = False
             self.lines.finish_editing()
         if id is None:
             self.card, self.choice, self._wanted = None, Choice(0), None
