@@ -7,6 +7,7 @@ from typing import get_args
 
 from workbench.memory.curation import new_chunk
 from workbench.memory.edits import Create
+from workbench.memory.history import Decision
 from workbench.memory.records import RECORD_TYPES, Chunk, Concept, Kind
 
 
@@ -28,6 +29,12 @@ def fill(memory, outline):
             chunks.append(chunk)
     memory.edit("Fill", edits)
     return memory.store.records.many(Chunk, (chunk.id for chunk in chunks))
+
+
+def discard_queue(memory):
+    """Empty the queue without rejecting anything, which would keep it from being proposed."""
+    queue = memory.store.queue
+    queue.record([Decision(id, "pending", "superseded") for id in queue.ids()])
 
 
 def records(memory):

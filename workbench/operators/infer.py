@@ -1,7 +1,9 @@
 """A consequence of two chunks, one of which begins where the other ends."""
 
+import heapq
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import permutations
 
 from workbench.inference.language import is_english
 from workbench.memory.proposals import Proposal
@@ -9,7 +11,7 @@ from workbench.memory.records import Chunk, Concept
 from workbench.operators import checks, lexicon, signals, writing
 from workbench.operators.context import Context
 from workbench.operators.operator import Opportunity, Scope
-from workbench.operators.signals import Topic, stems
+from workbench.operators.signals import stems
 from workbench.search.words import words
 
 _APART = (0.2, 0.85)  # The cosines of chunks that are related without saying the same.
@@ -34,25 +36,26 @@ def _premises(context: Context, scope: Scope) -> Iterator[Sequence[Chunk]]:
     if picked := writing.picked_premises(context, scope, 2):
         yield picked
         return
-    given = filter(signals.is_given, scope.chunks(context.store))
-    for topic in signals.topics(context, scope, given):
+    unasked = isinstance(scope, signals.Changes)
+
+    def fits(chunk: Chunk) -> bool:
+        """Tidy has few calls, and keeps them for causes and effects."""
+        is_free = signals.is_given(chunk) and chunk.id not in signals.leaving(scope)
+        return is_free and (not unasked or _is_causal(chunk))
+
+    ids, vectors = context.index.vectors()
+    for topic in signals.topics(context, scope, filter(fits, scope.chunks(context.store))):
         context.task.check()
-        chains = {pair: _link(*pair) for pair in _pairs(context, scope, topic)}
-        linked = (pair for pair in chains if chains[pair] >= _LINKED)
-        ranked = sorted(linked, key=lambda pair: (not _is_causal(pair), -chains[pair]))
-        for pair in ranked[:_CHAINS]:
-            if _is_causal(pair) or not isinstance(scope, signals.Changes):  # Tidy has few calls.
-                yield pair
-
-
-def _pairs(context: Context, scope: Scope, topic: Topic) -> Iterator[tuple[Chunk, Chunk]]:
-    """Its chunks with their neighbours in any concept, both ways round."""
-    for chunk, vector in zip(topic.chunks[:_STARTS], topic.vectors, strict=False):
-        hits = context.index.nearest(vector, _NEIGHBOURS)
-        ids = (id for id, cosine in hits if _APART[0] <= cosine <= _APART[1])
-        for other in context.store.records.many(Chunk, ids):
-            if signals.is_given(other) and other.id not in signals.leaving(scope):
-                yield from ((chunk, other), (other, chunk))
+        chains = {}
+        neighbours = signals.nearest(topic.vectors[:_STARTS], vectors, _NEIGHBOURS)
+        for chunk, hits in zip(topic.chunks, neighbours, strict=False):
+            near = (ids[row] for row, cosine in hits if _APART[0] <= cosine <= _APART[1])
+            for other in filter(fits, context.store.records.many(Chunk, near)):
+                chains |= {pair: _link(*pair) for pair in permutations((chunk, other))}
+        ranks = {
+            p: (all(map(_is_causal, p)), link) for p, link in chains.items() if link >= _LINKED
+        }
+        yield from heapq.nlargest(_CHAINS, ranks, ranks.__getitem__)
 
 
 def _link(first: Chunk, second: Chunk) -> float:
@@ -63,11 +66,10 @@ def _link(first: Chunk, second: Chunk) -> float:
     return len(subject & ending - opening) / len(subject) if subject else 0
 
 
-def _is_causal(pair: Sequence[Chunk]) -> bool:
-    """Whether both tell of an effect. Without a word list, other languages may."""
-    return all(
-        _EFFECTS.intersection(map(lexicon.stem, words(chunk.text))) or not is_english(chunk.text)
-        for chunk in pair
+def _is_causal(chunk: Chunk) -> bool:
+    """Whether it tells of an effect. Without a word list, one in another language may."""
+    return not _EFFECTS.isdisjoint(map(lexicon.stem, words(chunk.text))) or not is_english(
+        chunk.text
     )
 
 

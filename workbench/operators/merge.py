@@ -17,10 +17,10 @@ from workbench.operators.names import name_key, occurrences, stems
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.redundancy import Near, Redundancy, redundancies
 from workbench.operators.signals import Topic
-from workbench.search.words import content_words
+from workbench.search.words import STOP_WORDS
 from workbench.text import counted
 
-_SAME_SUBJECT = 0.75  # The cosine of two centres from which their chunks are compared.
+_SAME_SUBJECT = 0.55  # The cosine of two centres from which their chunks are compared.
 _RELATED = 0.3  # Below this, an abbreviation stands for something else.
 _SIMILAR_NAMES = 0.6
 _MOST_COMPARED = 30
@@ -150,5 +150,11 @@ def _spellings(concept: Concept) -> set[str]:
 
 
 def _initials(concept: Concept) -> set[str]:
-    names = (content_words(name) for name in (concept.name, *concept.aliases))
-    return {"".join(word[0] for word in words) for words in names if len(words) > 1}
+    """A word that is an abbreviation already stays whole: "Natural ES" gives "nes"."""
+    names = (re.findall(r"\w+", name) for name in (concept.name, *concept.aliases))
+    kept = ([word for word in words if word not in STOP_WORDS] for words in names)
+    return {
+        "".join(word if word.isupper() else word[0] for word in words).casefold()
+        for words in kept
+        if len(words) > 1
+    }
