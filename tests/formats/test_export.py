@@ -110,6 +110,15 @@ def test_obsolete_files_go_but_a_copy_stays(curated, tmp_path):
     assert (folder / "Heat.md").exists()
 
 
+def test_a_lost_ledger_is_made_again(curated, tmp_path, contents):
+    curated.export(folder := tmp_path / "vault")
+    (folder / "A copy.md").write_bytes((folder / "Temperature.md").read_bytes())
+    before = contents(folder)
+    (folder / ".workbench-export.jsonl").unlink()
+    curated.export(folder)
+    assert contents(folder) == before
+
+
 def test_converted_line_ends_are_no_edit(curated, tmp_path):
     curated.export(folder := tmp_path / "vault")
     for path in folder.iterdir():

@@ -68,8 +68,14 @@ def test_only_prose_is_read(statements):
 
         $$a = b$$
 
-        <div class="tip"><h3>Exercise</h3>
-        Small steps refine.
+        <div class="task"><h3>Exercise 1</h3>
+        Plot the steps.
+
+        Then discuss them.
+        </div>
+
+        <div class="tip"><h3>Tip</h3>
+        Small steps refine. [4] reviews them.
         </div>
 
         + [A paper on steps](https://example.org)
@@ -83,7 +89,7 @@ def test_only_prose_is_read(statements):
         Anything at all.
         """)
     )
-    assert statements(document) == ["Steps matter.", "Small steps refine."]
+    assert statements(document) == ["Steps matter.", "Small steps refine.", "[4] reviews them."]
     assert {paragraph.heading for paragraph in document.paragraphs} == {"Mutation"}
     assert (document.title, document.authors) == ("Steps: a note", ("Ada Lee", "Bo Chen"))
     assert (document.date, document.citation) == ("2021-03-04", "10.1000/x")

@@ -1,6 +1,7 @@
 """Which parts of a text are prose worth reading."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -31,6 +32,9 @@ _HTML_FURNITURE = re.compile(
     rf"|</?(?:div|p|li|[uo]l|figure|figcaption|details|center|section|blockquote|hr){ATTRIBUTES}>",
     re.DOTALL | re.IGNORECASE,
 )
+_EXERCISE_BOX = re.compile(
+    r"<h[1-6]>\s*(?:exercise|aufgabe|übung)[\s\d.]*</h(?s:.{0,20000}?)</div>", re.IGNORECASE
+)
 _CODE = re.compile(r"[={}<>;_]|\w\(")
 _REFERENCE = re.compile(
     r"\[\d+\]\s+[^\W\d][\w'’-]*[,.]\s.*\b(?:19|20)\d\d\b"
@@ -42,6 +46,7 @@ _BACK_MATTER = re.compile(
     r"|literatur(?:verzeichnis)?|quellenverzeichnis|références|bibliographie|referencias"
     r"|acknowledge?ments?|danksagung|funding|authors?['’]?s? contributions?|(?:table of )?contents"
     r"|(?:competing|conflicts? of) interests?|additional information|reporting summary"
+    r"|exercises|übungsaufgaben|(?:exercise|aufgabe|übung) \d.*"
     r"|(?:data|code)(?: and code)? (?:availability|accessibility))(?: statement)?:?",
     re.IGNORECASE,
 )
@@ -73,6 +78,9 @@ def markdown_parts(text: str, start: int = 0) -> list[Part]:
             elif token.type == "code_block" and not _is_code(token.content):
                 parts += _lines(text, first, last, "text")
         previous = token.type
+    for box in _EXERCISE_BOX.finditer(text):
+        first, last = (bisect_left(parts, edge, key=lambda part: part.start) for edge in box.span())
+        del parts[first:last]
     return _with_plain_headings(text, parts)
 
 

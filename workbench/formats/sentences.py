@@ -17,8 +17,8 @@ BOILERPLATE = re.compile(
     )[\s.|·–-]*""",
     re.IGNORECASE | re.VERBOSE,
 )
-# What the segmenter must not look into.
-_OPAQUE = re.compile(rf"{FORMULA}|https?://\S*[^\s.,;:!?)]")
+# What the segmenter must not look into: formulas, addresses, and a citation that is a subject.
+_OPAQUE = re.compile(rf"{FORMULA}|https?://\S*[^\s.,;:!?)]|(?<=\s)\[[\d, ]+\](?=\s[a-z])")
 _CLOSES_SENTENCE = re.compile(r"\.[\s\\,;]*(?:\\end\{\w+\*?\}\s*)?\$\$\Z")
 _NOT_A_STOP = re.compile(
     r"""\b(?:[Ee]qn?s?|[Ff]igs?|[Rr]efs?|Sect?|Suppl|Tab|Ch|Vol|Nos?|Nr|Abb|Gl|Kap|pp?|al)

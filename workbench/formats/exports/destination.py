@@ -13,7 +13,7 @@ import msgspec
 from workbench.errors import InvalidInput
 from workbench.formats import files
 from workbench.formats.exports import html, jsonl, ledger, markdown, seal, wording
-from workbench.formats.exports.names import file_names, plain_name
+from workbench.formats.exports.names import choices, file_names, plain_name
 from workbench.formats.exports.snapshot import Scope, Snapshot
 from workbench.memory.store import Store
 from workbench.task import Task
@@ -94,13 +94,16 @@ class _Folder:
         foreign = self._entries.keys() - own.values()
         names = file_names(snapshot, own, edited, foreign)
         notes = dict(markdown.notes(snapshot, names))
-        for id, name in list(edited.items()):
-            if _is_absorbed(self._store, self._texts[name], notes.get(id, "")):
-                del edited[id]
-        names = file_names(snapshot, own, edited, foreign)
-        texts = {
-            names[id]: text for id, text in markdown.notes(snapshot, names) if id not in edited
-        }
+        absorbed = [
+            id
+            for id, name in edited.items()
+            if _is_absorbed(self._store, self._texts[name], notes.get(id, ""))
+        ]
+        if absorbed:  # They are ours again, and may need other names.
+            edited = {id: name for id, name in edited.items() if id not in absorbed}
+            names = file_names(snapshot, own, edited, foreign)
+            notes = dict(markdown.notes(snapshot, names))
+        texts = {names[id]: text for id, text in notes.items() if id not in edited}
 
         # An edited note keeps its old baseline, or newer work would look like its doing.
         fresh = ledger.ledger_of(snapshot, names)
@@ -129,10 +132,11 @@ class _Folder:
     def _own_notes(self, snapshot: Snapshot) -> dict[str, str]:
         """The file of each note, also where it was renamed or the ledger is lost."""
         own = {id: entry.file for id, entry in self._ledger.items() if entry.file in self._texts}
-        known = {ledger.INDEX, *self._ledger, *snapshot.concepts, *(p.id for p in snapshot.pages)}
+        fitting = choices(snapshot)
         for name in sorted(self._texts.keys() - own.values()):
             id = re.search(r'^id: "?(\w+)', self._texts[name], re.MULTILINE)
-            if id and id[1] in known and seal.is_export(self._texts[name]):
+            is_known = id and (id[1] in self._ledger or name in fitting.get(id[1], ()))
+            if id and is_known and seal.is_export(self._texts[name]):
                 own.setdefault(id[1], name)
         return own
 

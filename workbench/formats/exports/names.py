@@ -20,12 +20,10 @@ def file_names(
 
     A note keeps its name from `before` while that fits its title, and a `fixed` one in any case.
     """
-    titles = [(c.id, c.name) for c in snapshot.concepts.values()]
-    titles += [(page.id, page.name) for page in snapshot.pages]
-    choices = {id: _choices(title, id) for id, title in [(INDEX, INDEX), *sorted(titles)]}
-    names = {id: name for id, name in before.items() if name in choices.get(id, ())} | dict(fixed)
+    fitting = choices(snapshot)
+    names = {id: name for id, name in before.items() if name in fitting.get(id, ())} | dict(fixed)
     used = set(map(_on_any_disk, (*taken, *names.values())))
-    for id, options in choices.items():
+    for id, options in fitting.items():
         if id not in names:
             name = next((name for name in options if _on_any_disk(name) not in used), options[-1])
             while _on_any_disk(name) in used:
@@ -33,6 +31,14 @@ def file_names(
             used.add(_on_any_disk(name))
             names[id] = name
     return names
+
+
+def choices(snapshot: Snapshot) -> dict[str, tuple[str, str]]:
+    """For each note, its plain name and the one to use if that is taken."""
+    titles = [(concept.id, concept.name) for concept in snapshot.concepts.values()]
+    titles += [(page.id, page.name) for page in snapshot.pages]
+    plain = ((id, plain_name(title)) for id, title in [(INDEX, INDEX), *sorted(titles)])
+    return {id: (name, f"{name.removesuffix('.md')} ({digest(id)[:6]}).md") for id, name in plain}
 
 
 def plain_name(title: str) -> str:
@@ -43,11 +49,6 @@ def plain_name(title: str) -> str:
     # Windows reserves CON and the like whatever follows their first dot.
     first, dot, rest = words.partition(".")
     return f"{sanitize_filename(first) or 'Untitled'}{dot}{rest}.md"
-
-
-def _choices(title: str, id: str) -> tuple[str, str]:
-    name = plain_name(title)
-    return name, f"{name.removesuffix('.md')} ({digest(id)[:6]}).md"
 
 
 def _on_any_disk(name: str) -> str:

@@ -1,6 +1,7 @@
 """JSON and JSON Lines: our own export, plain statements, the MCP memory server and mem0."""
 
 import re
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
 import msgspec
@@ -16,6 +17,8 @@ from workbench.text import shorten
 
 Row = dict[str, Any]
 T = TypeVar("T")
+Shape = TypeVar("Shape", bound=msgspec.Struct)
+_EXPORTED: Any = Text | AnyRecord
 
 
 class _Statement(msgspec.Struct):
@@ -52,7 +55,7 @@ def read_json(text: str, material: Material) -> None:
     reader.check()
 
 
-def _rows(text: str) -> Any:
+def _rows(text: str) -> Iterator[tuple[str, Row]]:
     """JSON Lines, unless it starts as a list or as an object that spans lines or holds lists."""
     if not re.match(r'\s*(?:\[|\{\s*\n|\{[^\n]*?"(?:results|entities)":\s*\[)', text[:10_000]):
         return ((f"line {number}", row) for number, row in files.json_rows(text, Row))
@@ -76,7 +79,7 @@ class _Reader:
 
     def read(self, row: Row, place: str) -> None:
         if "record" in row:
-            self._record(_as(row, Text | AnyRecord), place)  # type: ignore[arg-type]
+            self._record(_as(row, _EXPORTED), place)
         elif row.get("format") == "memory-workbench":
             if row.get("version") != 1:
                 raise InvalidInput("a newer Memory Workbench wrote it. Upgrade to import it.")
@@ -135,8 +138,8 @@ class _Reader:
         if (entry.metadata or {}).keys() - {"category"}:
             self._material.left_out["Values of the field “metadata”"] += 1
 
-    def _fields(self, row: Row, shape: type[T]) -> T:
-        for name in row.keys() - {"type", *shape.__struct_encode_fields__}:  # type: ignore[attr-defined]
+    def _fields(self, row: Row, shape: type[Shape]) -> Shape:
+        for name in row.keys() - {"type", *shape.__struct_encode_fields__}:
             if row[name] is not None:
                 self._material.left_out[f"Values of the field “{shorten(name)}”"] += 1
         return _as(row, shape)

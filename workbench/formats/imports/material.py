@@ -40,11 +40,16 @@ class Material:
             self.exported.add(record.id)
         return record.id
 
-    def concept(self, name: str, **fields: Any) -> str:
-        """The id of the concept with this name. One that the memory has is left as it is."""
+    def concept(self, name: str, parent_id: str | None = None, **fields: Any) -> str:
+        """The id of the concept with this name. One that the memory has is left as it is.
+
+        Only its first mention places it, so no cycle can form. Later ones fill in empty fields.
+        """
         name = canonical(name)
         if name not in self._concept_ids:
-            self._concept_ids[name] = self.add(concept_named(self.store, name))
+            self._concept_ids[name] = self.add(
+                concept_named(self.store, name).but(parent_id=parent_id)
+            )
         concept = self.records[self._concept_ids[name]]
         assert isinstance(concept, Concept)
         if fields := {key: value for key, value in fields.items() if not getattr(concept, key)}:

@@ -158,7 +158,7 @@ class OutsideEdits:
 
     def _queue(self, concept_id: str, items: list[_Item]) -> None:
         if concept_id == _DELETED_NOTES:  # These only make sense together.
-            fresh = [item for item in items if not self._store.queue.fates(item.mark)]
+            fresh = [item for item in items if not self._was_offered(item)]
             name, reason = "", "Notes were deleted from the exported files."
         else:
             fresh = [item for item in items if self._is_news(item)]
@@ -179,8 +179,11 @@ class OutsideEdits:
         except (Outdated, InvalidInput) as error:
             self._leave(f"Edits that cannot be applied ({error})")
 
+    def _was_offered(self, item: _Item) -> bool:
+        return bool(self._store.queue.fates(item.mark) - {"outdated"})
+
     def _is_news(self, item: _Item) -> bool:
-        if self._store.queue.fates(item.mark) - {"outdated"}:
+        if self._was_offered(item):
             return False
         try:
             return bool(self._store.resolve(item.edits))

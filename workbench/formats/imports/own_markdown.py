@@ -14,7 +14,7 @@ from workbench.formats.exports.snapshot import grouped
 from workbench.formats.front_matter import front_matter, one, several
 from workbench.formats.imports.material import Material, SourceText
 from workbench.formats.imports.note_syntax import Body, Bullet, parse_body
-from workbench.formats.imports.vault import Note, Vault, link_key
+from workbench.formats.imports.vault import DANGLING, Note, Vault, link_key
 from workbench.memory.history import now
 from workbench.memory.records import Chunk, Concept, Evidence, Page, Relation, Span, Version
 from workbench.text import canonical, digest
@@ -36,7 +36,7 @@ def read_notes(notes: list[Note], folder: Path, material: Material, *, whole: bo
     with files.naming(ledger.FILE_NAME):
         path = folder / ledger.FILE_NAME
         entries = ledger.parsed(files.decoded(files.read_bytes(path))) if path.exists() else {}
-    vault = Vault(folder, material)
+    vault = Vault(folder, material, as_sources=False)
     vault.targets |= {link_key(entry.file): id for id, entry in entries.items()}
     filed = {entry.file for entry in entries.values()}
     sections, by_hand, claimed = [], [], set()
@@ -62,7 +62,7 @@ def read_notes(notes: list[Note], folder: Path, material: Material, *, whole: bo
         entries = {id: e for id, e in entries.items() if id == ledger.INDEX or id in claimed}
     reader = _Reader(entries, vault, material)
     ids = reader.concepts(sections)
-    vault.read(by_hand, with_sources=False)
+    vault.read(by_hand)
     reader.contents(sections, ids)
 
 
@@ -81,7 +81,7 @@ def read_single_file(note: Note, folder: Path, material: Material) -> None:
         if not anchor or anchor[1].startswith(Concept.PREFIX):
             id = anchor[1] if anchor else ""
             sections.append(_Section(f"“{name}”", id, {"name": name}, parse_body(body)))
-    vault = Vault(folder, material)
+    vault = Vault(folder, material, as_sources=False)
     vault.targets |= {f"#{id}": id for id in entries}
     reader = _Reader(entries, vault, material)
     reader.contents(sections, reader.concepts(sections))
@@ -112,7 +112,7 @@ class _Reader:
         self._homes = {(id, r.id): r for id, r in rows if isinstance(r, Chunk)}
         material.baseline = {r.id: r for _, r in rows if not isinstance(r, Quoted)}
         relations = (r for r in material.baseline.values() if isinstance(r, Relation))
-        self._relations = {(r.subject_id, r.label, r.object_id, r.type): r for r in relations}
+        self._relations = {(r.subject_id, r.label, r.object_id, str(r.type)): r for r in relations}
 
     def concepts(self, sections: list[_Section]) -> list[str]:
         ids = []
@@ -136,9 +136,8 @@ class _Reader:
                 for bullet in section.body.bullets:
                     away = (id, bullet.id) not in self._homes
                     is_copy = away and (bullet.id in at_home or bullet.id in material.records)
-                    self._chunk(
-                        id, bullet._replace(id="") if is_copy or bullet.id in seen else bullet
-                    )
+                    is_copy |= bullet.id in seen
+                    self._chunk(id, bullet._replace(id="") if is_copy else bullet)
                     seen.add(bullet.id)
                 for label, target, type in section.body.links:
                     self._relation(id, canonical(label), self._target(target), type)
@@ -150,9 +149,13 @@ class _Reader:
     def _chunk(self, concept_id: str, bullet: Bullet) -> None:
         material = self._material
         before = self._homes.get((concept_id, bullet.id)) or material.baseline.get(bullet.id)
-        fields = {"concept_id": concept_id, "text": bullet.text, "kind": bullet.kind}
+        fields: dict[str, Any] = {
+            "concept_id": concept_id,
+            "text": bullet.text,
+            "kind": bullet.kind,
+        }
         if not isinstance(before, Chunk):
-            material.add(Chunk(id=bullet.id, **fields), exported=bool(bullet.id))  # type: ignore[arg-type]
+            material.add(Chunk(id=bullet.id, **fields), exported=bool(bullet.id))
             return
         reworded = fingerprint(bullet.text) != before.text
         if reworded or bullet.id not in material.records:
@@ -161,7 +164,7 @@ class _Reader:
             material.add(before.but(**fields, **afresh), exported=True)
 
     def _relation(self, subject_id: str, label: str, object_id: str | None, type: str) -> None:
-        if object_id and (known := self._relations.get((subject_id, label, object_id, type))):  # type: ignore[arg-type]
+        if object_id and (known := self._relations.get((subject_id, label, object_id, type))):
             self._material.add(known, exported=True)
         elif object_id:
             self._material.relation(subject_id, label, object_id, type=type)
@@ -169,7 +172,7 @@ class _Reader:
     def _target(self, link: str) -> str | None:
         stored = (concept.id for concept in self._material.store.tree.called(link))
         if not (id := self._vault.target(link) or next(stored, None)):
-            self._material.left_out["Links to notes that are not there"] += 1
+            self._material.left_out[DANGLING] += 1
         return id
 
     def _evidence(self) -> None:
