@@ -67,6 +67,11 @@ def test_another_language_is_answered_and_marked_as_not_checked(memory, ollama):
     assert "(not checked)" in memory.ask("Was macht eigentlich die Hefe mit dem Zucker?").text
 
 
+def test_a_small_writers_padding_is_dropped(memory, ollama, bakery):
+    ollama.script(says(RISES, bakery.knife.text))
+    assert [sentence.text for sentence in memory.ask(QUESTION).sentences] == [RISES]
+
+
 def test_an_unrelated_question_is_not_known_without_a_call(memory, ollama, bakery, run):
     assert run("ask", "Who won at Waterloo?", "--gap")["status"] == "unknown"
     assert not ollama.requests

@@ -240,6 +240,19 @@ def test_deleting_a_page_loses_no_knowledge(memory, bakery, page):
     assert {chunk.text for chunk in memory.store.records.where(Chunk)} == {*before, MINE}
 
 
+def test_without_tags_a_new_fact_counts_by_its_bearing_on_the_question(memory, ollama, bakery):
+    ollama.fallback = copyist
+    for number in range(15):
+        memory.add("Rising", f"Dough does rise in case {number}.")
+    memory.create_page("Rise", QUESTION)
+    refreshed(memory)
+    memory.add("Travel", "Trains to Lyon leave hourly.")
+    assert refreshed(memory) == "current"
+    soda = memory.add("Soda", "Without any yeast, soda and buttermilk let an Irish dough rise.")
+    assert refreshed(memory) == "delta"
+    assert soda.text in texts(memory)
+
+
 def test_any_rearrangement_by_hand_reads_back_as_written(memory):
     memory.create_page("Notes", "Anything?")
     parts = st.sampled_from(["One.", "Two\nlines.", "```\na\n\n## b\n```", "- x", "<b>三</b>"])

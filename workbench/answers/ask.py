@@ -111,10 +111,14 @@ def ask(context: Context, question: str, filter: Filter, passages: bool, rounds:
         lookups.append(reply.lookup)
         if not reading.look_up(reply.lookup, budget // 3):
             break
+    # A small writer pads its answer with other notes.
+    kept = [
+        s for s in draft if known and (capable or s is draft[0] or stems(s.text) & stems(question))
+    ]
     return replace(
         blank,
         status="answered" if known else "unknown",
-        sentences=tuple(draft) if known else (),
+        sentences=tuple(kept),
         withheld=() if known else tuple(draft),
         based_on=_read(reading),
         directives=guide.directives,
@@ -148,6 +152,7 @@ def _holds(question: str, draft: Sequence[Cited], notes: Sequence[Note]) -> bool
     if not (grounds := [ground for sentence in sound for ground in sentence.cites]):
         return False
     asked, covered = stems(question), stems(" ".join(f"{g.title} {g.text}" for g in grounds))
+    covered |= asked & stems(" ".join(s.text for s in sound if s.supported))  # A paraphrase.
     # A question may describe its subject in the words of another note, which leads to these.
     steps = (stems(note.text) for note in notes if stems(note.text) & (covered - asked))
     covered |= max(steps, key=lambda words: len(words & (asked - covered)), default=set())

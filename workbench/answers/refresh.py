@@ -26,7 +26,7 @@ from workbench.text import counted, digest, shorten
 
 _CANDIDATES = 2400  # tokens: how far down the ranking a new chunk still bears on a page.
 _NOTES = 2400  # tokens
-_LIKELIEST = 12  # chunks
+_SMALL_NOTES = 12  # chunks, for a small writer
 _MOST_UNRANKED = 200
 
 Outcome = Literal["full", "delta", "current", "waiting", "rejected", "empty", "failed"]
@@ -168,17 +168,18 @@ def _bearing(draft: Drafting, candidates: Mapping[str, str]) -> list[Recalled]:
         return [*found.values(), *described(store, others)]
     if not found or context.writer.profile.capable:
         return list(found.values())
-    # A small writer cannot tell what to leave out, so it is given only the likeliest.
-    cited = described(store, (stamped_id(cite) for block in draft.blocks for cite in block.cites))
-    concepts, best = {chunk.concept for chunk in cited}, _likeliest(page.question, ranked)
-    return [chunk for chunk in found.values() if chunk in best or chunk.concept in concepts]
+    return [chunk for chunk in _likeliest(draft, ranked) if chunk.id in found]
 
 
-def _likeliest(question: str, ranked: Sequence[Recalled]) -> list[Recalled]:
-    """The very best, and of the next those that have a fair share of the question's words."""
-    shared = {c: len(stems(question) & stems(f"{c.concept} {c.text}")) for c in ranked[:_LIKELIEST]}
-    most = max(shared.values())
-    return [chunk for rank, chunk in enumerate(shared) if rank < 3 or 2 * shared[chunk] >= most]
+def _likeliest(draft: Drafting, ranked: Sequence[Recalled]) -> list[Recalled]:
+    """A small writer cannot tell what to leave out, so the question's words decide for it."""
+    asked = stems(draft.page.question)
+    shared = {chunk: len(asked & stems(chunk.text)) for chunk in ranked}
+    ids = (stamped_id(cite) for block in draft.blocks for cite in block.cites)
+    concepts = {chunk.concept for chunk in described(draft.context.store, ids)}
+    enough = max(shared.values()) / 2
+    likely = [c for c in ranked if shared[c] >= enough or c in ranked[:3] or c.concept in concepts]
+    return sorted(likely, key=lambda chunk: -shared[chunk])
 
 
 def _within_budget(context: Context, chunks: Sequence[Recalled]) -> list[Note]:
@@ -186,7 +187,7 @@ def _within_budget(context: Context, chunks: Sequence[Recalled]) -> list[Note]:
         return []  # Removing a paragraph needs no writer.
     room = min(_NOTES, context.writer.profile.context // 3)
     if not context.writer.profile.capable:
-        chunks = chunks[:_LIKELIEST]
+        chunks = chunks[:_SMALL_NOTES]
     notes = []
     for chunk in chunks:
         if (cost := token_estimate(chunk.line)) <= room:
