@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from tests.benchmarks.operators import FIELDS
 from tests.support.fake_ollama import Raw, prompt_of
 from tests.support.outline import fill
 from workbench.errors import Cancelled, InvalidInput, ModelUnavailable
@@ -101,6 +102,34 @@ def test_an_outdated_proposal_is_made_afresh_or_leaves_if_its_cause_is_gone(memo
     memory.hand.update(spare.id, "Owls hunt at night.")
     assert not memory.retry(fresh).proposals
     assert not memory.store.queue.count() + memory.store.queue.count("outdated")
+
+
+def test_a_proposal_that_is_applied_during_its_retry_stays_applied(memory, ollama):
+    fill(memory, {"Blood": BLOOD})
+    ollama.script({"sentence": CONCLUSION}, lambda request: memory.apply(id) and NOTHING)
+    (id,) = memory.propose("infer").proposals
+    memory.retry(id)
+    assert memory.store.queue.entry(id).status == "applied"
+
+
+@pytest.mark.parametrize(
+    "name", ["merge", "split", "compress", "prune", "abstract", "analogy", "find-gap", "connect"]
+)
+def test_another_try_is_about_the_same_records(memory, ollama, name):
+    outline = FIELDS["Physiology"][name]
+    fill(memory, {"Body": []} | {f"Body > {concept}": lines for concept, lines in outline.items()})
+    ollama.fallback = lambda request: {
+        "name": "Kidneys" if "urine" in prompt_of(request) else "Vital organs",
+        "sentence": "Insulin, a hormone made in the pancreas, lowers blood sugar.",
+        "shared": "Endocrine glands secrete hormones.",
+        "roles": [{"first": "guards", "second": "cells"}, {"first": "wall", "second": "skin"}],
+        "questions": ["How does sleep strengthen memories?"],
+    }
+    (old,) = memory.propose(name, *sorted(outline)).proposals
+    shown = [(line.label, line.after) for line in memory.card(old).lines]
+    (new,) = memory.retry(old, "Be brief").proposals
+    assert [(line.label, line.after) for line in memory.card(new).lines] == shown
+    assert memory.store.queue.ids() == [new]
 
 
 def test_a_proposal_of_ingestion_can_be_tried_again(memory):

@@ -23,7 +23,7 @@ def hand(memory, run):
     [
         (("update", 0, "It pumps blood."), ("Reword fact in Heart", "It pumps blood.")),
         (("merge", "Heart", "Lung"), ("Aliases of “Heart”", "Lung")),
-        (("split", "Heart", "--move", 1, "Pulse"), ("Move “It beats.”", "Pulse")),
+        (("split", "Heart", "--move", 1, "Pulse"), ("Move from Heart to Pulse", "It beats.")),
         (("connect", "Heart", "feeds", "Lung", 0), ("New semantic", "Heart → feeds → Lung")),
         (("compress", "It pumps in beats.", 0, 1), ("Reword fact", "It pumps in beats.")),
         (("prune", 1, "--covered-by", 0), ("Remove fact in Heart", None)),
@@ -32,7 +32,7 @@ def hand(memory, run):
         (("generalize", "Organs move.", 0, 3), ("New principle in Heart", "Organs move.")),
         (("infer", "It lives.", 0, "--concept", "Life"), ("New derived fact in Life", "It lives.")),
         (("specialize", "It races.", 1, "Sport"), ("New concept under Heart", "Sport")),
-        (("abstract", "Organ", "Heart", "Lung"), ("Move “Lung”", "Organ")),
+        (("abstract", "Organ", "Heart", "Lung"), ("Move from top level to Organ", "Lung")),
         (("analogy", "Heart", "Lung", "Blood ↔ air"), ("New analogy in Heart", "Blood ↔ air")),
         (("gap", "Lung", "How?"), ("New gap in Lung", "How?")),
         (("answer", 2, 0), ("Answer to “Why?”", "It pumps.")),

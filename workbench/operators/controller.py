@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from workbench.errors import InvalidInput
+from workbench.memory.edits import Update
 from workbench.memory.history import Decision
 from workbench.memory.proposals import Proposal
 from workbench.memory.queue import OPEN
@@ -52,8 +53,8 @@ def retry(context: Context, proposal_id: int, others: Mapping[str, Again]) -> Re
     status, proposal = store.queue.entry(proposal_id).status, store.queue.get(proposal_id)
     if status not in OPEN:
         raise InvalidInput(f"Proposal {proposal_id} is {status}.")
-    # Its marks must not stand in the way of its successor.
-    store.queue.record([Decision(proposal_id, status, "superseded")])
+    # Outdated, it does not stand in the way of its successor, and a crash cannot lose it.
+    store.queue.record([Decision(proposal_id, status, "outdated")])
     superseded = False
     try:
         again = others.get(proposal.operator, _again)
@@ -61,8 +62,11 @@ def retry(context: Context, proposal_id: int, others: Mapping[str, Again]) -> Re
         superseded = bool(report.proposals) or (status == "outdated" and not report.failures)
         return report
     finally:
-        if not superseded:
-            store.recheck([proposal_id])
+        with store.file.writing():
+            if store.queue.entry(proposal_id).status in OPEN:  # It may be decided by now.
+                store.recheck([proposal_id])
+                if superseded:
+                    store.queue.record([Decision(proposal_id, status, "superseded")])
 
 
 def _again(context: Context, proposal: Proposal) -> Report:
@@ -82,7 +86,9 @@ def _again(context: Context, proposal: Proposal) -> Report:
     else:
         found = [] if scope.is_whole else OPERATORS[name].survey(context, scope)
     choices, marks = list(islice(found, _RETRY_CHOICES)), dict(proposal.marks)
-    for opportunity in [o for o in choices if o.mark in marks][:1] or choices[:1]:
+    choices = [choice for choice in choices if not context.offered(choice.mark)]
+    same = [choice for choice in choices if choice.mark in marks]
+    for opportunity in same[:1] or [c for c in choices if not c.calls] or choices[:1]:
         context.task.progress(OPERATORS[name].title)
         runner.examine(opportunity)
     return runner.report
@@ -91,6 +97,8 @@ def _again(context: Context, proposal: Proposal) -> Report:
 def _scope_behind(store: Store, proposal: Proposal) -> Scope:
     """What is left of the records that a proposal was about."""
     ids = list(dict.fromkeys(mentioned(proposal)))
+    if proposal.operator == "abstract":  # The children, without the concepts above them.
+        ids = [edit.id for edit in proposal.options[0].edits if isinstance(edit, Update)]
     chunks = tuple(chunk.id for chunk in store.records.many(Chunk, ids))
     concepts = tuple(concept.id for concept in store.records.many(Concept, ids))
     about_concepts = proposal.operator in ("merge", "split", "abstract", "analogy", "connect")

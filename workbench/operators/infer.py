@@ -8,11 +8,10 @@ from itertools import permutations
 from workbench.inference.language import is_english
 from workbench.memory.proposals import Proposal
 from workbench.memory.records import Chunk, Concept
-from workbench.operators import checks, lexicon, signals, writing
+from workbench.operators import checks, signals, writing
 from workbench.operators.context import Context
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.signals import stems
-from workbench.search.words import words
 
 _APART = (0.2, 0.85)  # The cosines of chunks that are related without saying the same.
 _NEIGHBOURS = 8
@@ -21,8 +20,8 @@ _CHAINS = 2  # For each concept.
 _LINKED = 0.5
 _VERBS_OF_EFFECT = """cause lead make result produce imply require determine trigger depend affect
     increase raise grow improve boost strengthen accelerate enable allow help reduce lower decrease
-    shrink weaken slow limit prevent block inhibit harm because"""
-_EFFECTS = set(map(lexicon.stem, _VERBS_OF_EFFECT.split()))
+    shrink weaken slow limit prevent block inhibit harm"""
+_EFFECTS = set(stems(_VERBS_OF_EFFECT))
 _VALUE = 0.35
 
 
@@ -46,7 +45,7 @@ def _premises(context: Context, scope: Scope) -> Iterator[Sequence[Chunk]]:
     ids, vectors = context.index.vectors()
     for topic in signals.topics(context, scope, filter(fits, scope.chunks(context.store))):
         context.task.check()
-        chains = {}
+        chains: dict[tuple[Chunk, ...], float] = {}
         neighbours = signals.nearest(topic.vectors[:_STARTS], vectors, _NEIGHBOURS)
         for chunk, hits in zip(topic.chunks, neighbours, strict=False):
             near = (ids[row] for row, cosine in hits if _APART[0] <= cosine <= _APART[1])
@@ -68,9 +67,7 @@ def _link(first: Chunk, second: Chunk) -> float:
 
 def _is_causal(chunk: Chunk) -> bool:
     """Whether it tells of an effect. Without a word list, one in another language may."""
-    return not _EFFECTS.isdisjoint(map(lexicon.stem, words(chunk.text))) or not is_english(
-        chunk.text
-    )
+    return not _EFFECTS.isdisjoint(stems(chunk.text)) or not is_english(chunk.text)
 
 
 def _propose(context: Context, premises: Sequence[Chunk]) -> Iterator[Proposal]:

@@ -74,7 +74,7 @@ def _parts(topic: Topic) -> list[Topic]:
     for count in range(2, min(_MOST_PARTS, size // _SMALLEST_PART) + 1):
         for first in range(0, size, -(-size // 4)):  # The result depends on where it starts.
             labels = _clusters(topic.vectors, count, first)
-            if np.bincount(labels, minlength=count).min() < _SMALLEST_PART:
+            if np.bincount(labels, minlength=count).min() < max(_SMALLEST_PART, size / count / 3):
                 continue
             if (separation := _separation(topic.vectors, labels, count)) > clearest:
                 best = sorted(np.flatnonzero(labels == part).tolist() for part in range(count))
