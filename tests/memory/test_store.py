@@ -128,6 +128,15 @@ def test_apply_all_leaves_out_what_an_earlier_proposal_outdates(memory):
     assert [status(memory, id) for id in ids] == ["applied", "outdated", "applied"]
 
 
+def test_a_link_cannot_come_back_to_what_an_earlier_proposal_removes(memory):
+    premise, derived = memory.add("A", "One."), memory.add("A", "Two.")
+    link = curation.support(derived.id, premises=[premise.id])
+    memory.edit("Derive", link)
+    ids = [propose(memory, delete(premise)), propose(memory, *link)]
+    memory.apply_all()
+    assert [status(memory, id) for id in ids] == ["applied", "outdated"]
+
+
 def test_a_proposed_removal_never_takes_newer_chunks_along(memory):
     chunk = memory.add("A", "One.")
     id = propose(memory, delete(chunk), delete(memory.store.tree.concept("A")))

@@ -45,6 +45,8 @@ class Draft:
                 case Delete():
                     heir = edit.heir and self._stand_ins.get(edit.heir, edit.heir)
                     self._delete(self._as_seen(edit), heir)
+        for record in self.view.written():  # Also those that were removed and put back unchanged.
+            self._check_references(record)
         for delta in self.view.deltas():
             self._check(delta)
         if self._mode != "replay":
@@ -153,6 +155,11 @@ class Draft:
             return record
         return patched(record, fields | {"id": "" if isinstance(record, Link) else record.id})
 
+    def _check_references(self, record: Record) -> None:
+        for field, target in record.references().items():
+            if not leads_to(field, target) or not self.view.find(target):
+                raise Outdated(f"Something that {_named(record)} refers to is gone.")
+
     def _check(self, delta: Delta) -> None:
         record = delta.after
         if record is None:
@@ -161,9 +168,6 @@ class Draft:
             return
         if record.id[0] != record.PREFIX:
             raise InvalidInput(f"“{shorten(record.id)}” is not the id of a {record.TABLE} record.")
-        for field, target in record.references().items():
-            if not leads_to(field, target) or not self.view.find(target):
-                raise Outdated(f"Something that {_named(record)} refers to is gone.")
         if isinstance(record, Concept) and self.view.twin(record):
             raise InvalidInput(f"There is already a concept called {_named(record)}.")
         if _is_loop(record):

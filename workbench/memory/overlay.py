@@ -60,6 +60,9 @@ class Overlay:
         concepts = self._current(list(self._tree.called(name)), {})
         return next((c for c in concepts if isinstance(c, Concept) and name in c.aliases), None)
 
+    def written(self) -> list[Record]:
+        return list(filter(None, self._changed.values()))
+
     def deltas(self) -> list[Delta]:
         deltas = (Delta(id, self.stored(id), after) for id, after in self._changed.items())
         return [delta for delta in deltas if delta.before != delta.after]

@@ -39,7 +39,7 @@ CREATE TABLE chunks (
     locked INTEGER NOT NULL, valid_from TEXT NOT NULL, valid_until TEXT NOT NULL,
     analog_id TEXT REFERENCES concepts (id) {later}, answer_id TEXT REFERENCES chunks (id) {later},
     position REAL NOT NULL, key INTEGER NOT NULL);
-CREATE INDEX chunks_concept ON chunks (concept_id, position, id);
+CREATE INDEX chunks_concept ON chunks (concept_id, position, id, kind, origin);
 CREATE INDEX chunks_key ON chunks (key);
 CREATE INDEX chunks_analog ON chunks (analog_id) WHERE analog_id IS NOT NULL;
 CREATE INDEX chunks_answer ON chunks (answer_id) WHERE answer_id IS NOT NULL;
