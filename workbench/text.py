@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 # Han and kana are written without spaces, so each character stands as a word.
 UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0002fa1f"
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _DIFF_TOKEN = re.compile(rf"[{UNSPACED}]|\d+(?:[.,]\d+)+|[^\W{UNSPACED}]+|\s+|.", re.DOTALL)
 
 
@@ -36,6 +37,11 @@ def digest(*parts: object) -> str:
 def shorten(text: str, width: int = 60) -> str:
     line = canonical(text)
     return line if len(line) <= width else line[: width - 1].rstrip() + "…"
+
+
+def printable(text: str) -> str:
+    """Escape sequences in a source or a model's reply must not drive the terminal."""
+    return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
 def counted(number: int, noun: str) -> str:

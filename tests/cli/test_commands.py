@@ -66,6 +66,12 @@ def test_reading_refuses_a_missing_memory_and_writing_creates_it(tmp_path):
     assert list(tmp_path.iterdir()) == [path]
 
 
+def test_a_mistyped_command_is_not_taken_for_a_new_memory(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "No such command" in invoke("serch").stderr
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_text_cannot_drive_the_terminal(memory):
     memory.add("A", "Basalt \x1b]0;title\x07 is dark.")
     assert "\x1b" not in invoke("search", memory.path, "basalt").stdout

@@ -14,7 +14,8 @@ MARKER = "<!-- The rest of this page is written by `python -m tests.support.refe
 
 
 def commands(group=cli, prefix=""):
-    for name, command in sorted(group.commands.items()):
+    for name in group.list_commands(click.Context(group)):
+        command = group.commands[name]
         if isinstance(command, click.Group):
             yield from commands(command, f"{prefix}{name} ")
         else:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -14,12 +13,10 @@ import msgspec
 
 import workbench
 from workbench.task import Event, Task
+from workbench.text import printable
 
 if TYPE_CHECKING:
     from workbench.memory.history import Change
-
-# Escape sequences in a source or a model's reply must not drive the terminal.
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 class Result(NamedTuple):
@@ -71,10 +68,6 @@ def report(result: Result, as_json: bool) -> None:
 
 def changed(change: Change | None, prefix: str = "") -> Result:
     return Result(change, prefix + change.label if change else "Nothing changed.")
-
-
-def printable(text: str) -> str:
-    return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
 def _listen(event: Event) -> None:
