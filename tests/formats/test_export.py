@@ -70,7 +70,7 @@ def test_an_export_read_as_a_source_gives_nothing(curated, tmp_path, name):
 
 def test_any_title_parses_back_and_has_a_portable_file_with_working_links(memory, tmp_path):
     names = ["Restarts: when and why", "no", "2024", "[draft] #1", "1/5th success rule", "../notes"]
-    names += ["CON", "aux.txt", "index", "...", "é" * 300, "a|b", "(μ,λ)-ES", "(μ+λ)-ES"]
+    names += ["CON", "aux.txt", "index", "...", "é" * 300, "a|b\\c", "(μ,λ)-ES", "(μ+λ)-ES"]
     hub, concepts = Concept(name="Hub"), [Concept(name=name) for name in names]
     links = [Relation(subject_id=hub.id, object_id=concept.id) for concept in concepts]
     memory.edit("Add", map(Create, [hub, *concepts, *links]))

@@ -42,8 +42,8 @@ def choices(snapshot: Snapshot) -> dict[str, tuple[str, str]]:
 
 
 def plain_name(title: str) -> str:
-    words = re.sub(r"[/\\:|]", "-", title.replace(": ", " - "))
-    words = canonical(re.sub(r'[\[\]#^*?"<>%`$]', " ", words))
+    words = re.sub(r"[/:|]", "-", title.replace(": ", " - "))
+    words = canonical(re.sub(r'[\[\]#^*?"<>%`$\\]', " ", words))
     words = "".join(c for c in words if unicodedata.category(c)[0] != "C")
     words = words.encode()[:_MAX_BYTES].decode(errors="ignore").strip(". -~")
     # Windows reserves CON and the like whatever follows their first dot.

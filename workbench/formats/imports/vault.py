@@ -120,7 +120,8 @@ class Vault:
 
     def _chunks(self, note: Note, concept_id: str) -> tuple[str, ...]:
         """Returns the tags that the note's observations carry."""
-        material, found = self._material, []
+        material = self._material
+        found: list[str] = []
         document = read_text(note.text, note.title, str((self._folder / note.path).resolve()))
         version_id = self._source(document) if self._as_sources and document.paragraphs else None
         origin = "source" if version_id else "hand"

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog
 
 from workbench.ui.actions import Action
+from workbench.ui.features.desktop import file_dialog
 from workbench.ui.window import Window
 
 if TYPE_CHECKING:
@@ -50,21 +49,10 @@ def import_(window: Window, path: Path) -> None:
     window.session.run("import_", path).titled("Importing").then(report)
 
 
-def file_dialog(parent: QWidget, title: str, take: Callable[[Path], None]) -> QFileDialog:
-    dialog = QFileDialog(parent, title)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.fileSelected.connect(lambda name: take(Path(name)))
-    return dialog
-
-
 def _choose(window: Window, *, folder: bool) -> None:
-    dialog = file_dialog(window, "Import", lambda path: import_(window, path))
-    if folder:
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-    else:
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.setNameFilter(_IMPORTABLE)
-    dialog.open()
+    modes = QFileDialog.FileMode
+    kinds, mode = ("", modes.Directory) if folder else (_IMPORTABLE, modes.ExistingFile)
+    file_dialog(window, "Import", kinds, mode, lambda paths: import_(window, paths[0]))
 
 
 def _export(window: Window, *, selection: bool = False) -> None:

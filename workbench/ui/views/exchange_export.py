@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 from workbench.formats.exports.names import plain_name
 from workbench.memory.records import Concept
 from workbench.text import digest, shorten
-from workbench.ui.features.exchange import file_dialog, import_
+from workbench.ui.features.exchange import import_
 from workbench.ui.jobs import Job
 from workbench.ui.theme import colors
 from workbench.ui.widgets.basic import button, column, label, row, set_role
@@ -172,11 +172,13 @@ class ExportDialog(QDialog):
         set_role(self.status, role)
 
     def _choose(self) -> None:
-        def take(path: Path) -> None:
-            self.path.setText(str(path))
+        def take(name: str) -> None:
+            self.path.setText(name)
             self.path.setModified(True)
 
-        dialog = file_dialog(self, "Export To", take)
+        dialog = QFileDialog(self, "Export To")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.fileSelected.connect(take)
         dialog.selectFile(self.path.text())
         if self._form.suffix:
             dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
