@@ -116,11 +116,10 @@ def test_a_wording_survives_new_proposals_and_a_restart(three, window, ui, memor
     ui.settle()
     ui.type(" So.")
     window.close()
-    with workbench.open(memory.path) as again:
-        ui.open(again)
-        ui.go("review", three[0])
-        ui.press(Key.Key_Return)
-        assert texts(again, "Ant") == ["Ant matters. Much. So."]
+    again = ui.open(workbench.open(memory.path)).memory
+    ui.go("review", three[0])
+    ui.press(Key.Key_Return)
+    assert texts(again, "Ant") == ["Ant matters. Much. So."]
 
 
 def test_a_doubted_rewrite_takes_the_sources_sentence_with_one_key(window, ui, memory):

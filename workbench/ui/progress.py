@@ -61,7 +61,7 @@ class Progress(QWidget):
             parts += [f"{done:,} of {total:,}", self._time_left((job, total), done, total)]
         parts += [f"{len(jobs) - 1} more waiting"] if len(jobs) > 1 else []
         self.label.setText(" · ".join(filter(None, parts)))
-        self.cancel_button.setVisible(self._jobs.unfinished[job] != "write")
+        self.cancel_button.setVisible(self._jobs.unfinished[job] not in ("write", "read"))
 
     def _time_left(self, step: object, done: int, total: int) -> str:
         now = time.monotonic()

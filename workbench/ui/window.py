@@ -68,9 +68,12 @@ class Window(QMainWindow):
         self._lay_out()
         self._connect()
         self._install_features()
-        self.go(self._first_place())
-        self.navigator.view(self.navigator.location.place).setFocus()
         self.all_open.append(self)
+        try:
+            self.go(self._first_place())
+            self.navigator.view(self.navigator.location.place).setFocus()
+        except StorageError as error:  # Damage that opening did not touch.
+            self.refuse(self.memory.path, error)
 
     @property
     def session(self) -> Session:
@@ -238,12 +241,8 @@ class Window(QMainWindow):
     def _first_place(self) -> str:
         if not self.has_memory or self.session.browsing.is_empty():
             return "welcome"
-        waiting = self.session.store.queue.count()
-        return (
-            "review"
-            if waiting
-            else next(iter(self.session.browsing.contents(None, 1)[0]), "review")
-        )
+        concepts, _ = self.session.browsing.contents(None, 1)
+        return concepts[0] if concepts and not self.session.store.queue.count() else "review"
 
     def _location_of(self, id: str) -> Location | None:
         """A record without a place of its own is shown by way of its owner."""
@@ -258,9 +257,8 @@ class Window(QMainWindow):
 
     def _moved(self) -> None:
         place, target = self.navigator.location
-        self.select(
-            [target] if self.navigator.places[place].opens and isinstance(target, str) else []
-        )
+        is_record = self.navigator.places[place].opens and isinstance(target, str)
+        self.select([target] if is_record else [])
 
     def _refresh(self, touched: Touched) -> None:
         self.sidebar.recount()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import get_args
 
-from workbench.memory.records import Chunk, Concept, Kind, Relation
+from workbench.memory.records import Chunk, Concept, Kind, Record, Relation
 from workbench.ui.actions import Action
 from workbench.ui.editing import Editing
 from workbench.ui.places import Place, lazily
@@ -13,99 +13,85 @@ from workbench.ui.widgets.basic import IconButton, label, row
 from workbench.ui.window import Window
 
 _CURATED = (Concept, Chunk, Relation)
+_edit = partial(Action, menu="Edit", context=True)
 
 
 def install(window: Window) -> None:
-    editing = Editing(window)
-    window.add_place(
-        Place("concept", "Concept", lazily("concept.ConceptView", window), opens=_CURATED)
-    )
-    _add_creating(window, editing)
-    _add_changing(window, editing)
-    if window.has_memory:
-        if window.background:
-            window.navigator.prepare("concept", 600)
-        tree = Tree(window)
-        tree.nodes.dropped.connect(editing.move)
-        add = IconButton("add", "New concept", editing.new_concept)
-        window.sidebar.body.addLayout(row(8, label("Concepts", "section"), None, add))
-        window.sidebar.body.addWidget(tree, 1)
-        window.add_action(Action("go-tree", "Concept Tree", tree.setFocus, "Go", "Ctrl+0", 60))
+    editing, build = Editing(window), lazily("concept.ConceptView", window)
+    window.add_place(Place("concept", "Concept", build, opens=_CURATED))
+    for actions in (_creating, _changing, _arranging):
+        for action in actions(window, editing):
+            window.add_action(action)
+    if not window.has_memory:
+        return
+    tree = Tree(window)
+    tree.nodes.dropped.connect(editing.move)
+    add = IconButton("add", "New concept", editing.new_concept)
+    window.sidebar.body.addLayout(row(8, label("Concepts", "section"), None, add))
+    window.sidebar.body.addWidget(tree, 1)
+    window.add_action(Action("go-tree", "Concept Tree", tree.setFocus, "Go", "Ctrl+0", 60))
+    if window.background:
+        window.navigator.prepare("concept", 600)
 
 
-def _add_creating(window: Window, editing: Editing) -> None:
+def _creating(window: Window, editing: Editing) -> list[Action]:
     def shown() -> str:
         return window.navigator.request("concept", "concept_id") or ""
 
-    def in_concept(run: Callable[[str], object]) -> None:
-        run(shown())
-
-    run = editing.new_concept
-    window.add_action(
-        Action("new-concept", "New Concept…", run, "Edit", "Ctrl+Shift+N", 20, context=True)
-    )
-    for name, title, keys, step in (
-        ("new-subconcept", "New Sub-concept…", "", editing.new_concept),
-        ("new-chunk", "New Chunk", "Ctrl+Return", editing.write_in),
-        ("new-relation", "New Relation…", "Ctrl+L", editing.relate),
-    ):
-        run, enabled = partial(in_concept, step), lambda: bool(shown())
-        window.add_action(Action(name, title, run, "Edit", keys, 20, enabled, context=True))
+    inside = partial(_edit, group=20, enabled=lambda: bool(shown()))
+    return [
+        _edit(
+            "new-concept", "New Concept…", editing.new_concept, shortcut="Ctrl+Shift+N", group=20
+        ),
+        inside("new-subconcept", "New Sub-concept…", lambda: editing.new_concept(shown())),
+        inside("new-chunk", "New Chunk", lambda: editing.write_in(shown()), shortcut="Ctrl+Return"),
+        inside("new-relation", "New Relation…", lambda: editing.relate(shown()), shortcut="Ctrl+L"),
+    ]
 
 
-def _add_changing(window: Window, editing: Editing) -> None:
-    def add(
-        name: str,
-        title: str,
-        run: Callable[[], object],
-        keys: str,
-        group: int,
-        enabled: Callable[[], bool],
-        menu: str = "Edit",
-    ) -> None:
-        window.add_action(Action(name, title, run, menu, keys, group, enabled, context=True))
+def _changing(window: Window, editing: Editing) -> list[Action]:
+    def chunks(limit: int | None = None) -> list[Chunk]:
+        ids = window.selection.chunk_ids[:limit]
+        return window.session.store.records.many(Chunk, ids) if ids else []
 
-    def any_of(*kinds: type[Concept | Chunk | Relation]) -> Callable[[], bool]:
-        return lambda: any(window.selection.of(kind) for kind in kinds)
+    def when(test: Callable[[Chunk], object]) -> Callable[..., Action]:
+        """For an action that is enabled when the first selected chunk passes `test`."""
+        return partial(_edit, group=30, enabled=lambda: any(map(test, chunks(1))))
 
-    def chunks() -> list[Chunk]:
-        return window.session.store.records.many(Chunk, window.selection.chunk_ids)
+    def setter(verb: str, **fields: object) -> Callable[[], object]:
+        return lambda: editing.change(verb, chunks(), **fields)
 
-    def first_is(test: Callable[[Chunk], object]) -> Callable[[], bool]:
-        def ask() -> bool:
-            first = window.selection.chunk_ids[:1]
-            return any(map(test, window.session.store.records.many(Chunk, first) if first else ()))
-
-        return ask
-
-    def lock(locked: bool) -> None:
-        editing.change("Lock" if locked else "Unlock", chunks(), locked=locked)
-
-    def set_kind(kind: Kind) -> None:
-        editing.change("Change the kind of", chunks(), kind=kind)
-
-    movable = partial(_is_one, window, Concept, Chunk)
-    doubted = first_is(lambda chunk: chunk.flag or chunk.standing == "unsupported")
-    add("edit", "Edit or Rename", editing.edit, "F2", 30, partial(_is_one, window, *_CURATED))
-    add("lock", "Lock", partial(lock, True), "", 30, first_is(lambda chunk: not chunk.locked))
-    add("unlock", "Unlock", partial(lock, False), "", 30, first_is(lambda chunk: chunk.locked))
-    add(
-        "answer",
-        "Answer with a Chunk…",
-        editing.answer,
-        "",
-        30,
-        first_is(lambda c: c.kind == "gap"),
-    )
-    add("vouch", "Keep as It Is", editing.vouch, "", 30, doubted)
-    for kind in get_args(Kind):
-        run = partial(set_kind, kind)
-        add(f"kind-{kind}", kind.capitalize(), run, "", 30, any_of(Chunk), "Edit/Kind")
-    add("move", "Move To…", editing.move_to, "Ctrl+Shift+M", 40, any_of(Concept, Chunk))
-    add("move-up", "Move Up", partial(editing.shift, -1), "Alt+Up", 40, movable)
-    add("move-down", "Move Down", partial(editing.shift, 1), "Alt+Down", 40, movable)
-    add("delete", "Delete", editing.delete, "Del", 45, any_of(*_CURATED))
+    one = partial(_is_one, window, *_CURATED)
+    retype = partial(_edit, menu="Edit/Kind", group=30, enabled=partial(_has, window, Chunk))
+    doubted = when(lambda chunk: chunk.flag or chunk.standing == "unsupported")
+    return [
+        _edit("edit", "Edit or Rename", editing.edit, shortcut="F2", group=30, enabled=one),
+        when(lambda chunk: not chunk.locked)("lock", "Lock", setter("Lock", locked=True)),
+        when(lambda chunk: chunk.locked)("unlock", "Unlock", setter("Unlock", locked=False)),
+        when(lambda chunk: chunk.kind == "gap")("answer", "Answer with a Chunk…", editing.answer),
+        doubted("vouch", "Keep as It Is", editing.vouch),
+        *(
+            retype(f"kind-{kind}", kind.capitalize(), setter("Change the kind of", kind=kind))
+            for kind in get_args(Kind)
+        ),
+    ]
 
 
-def _is_one(window: Window, *kinds: type[Concept | Chunk | Relation]) -> bool:
-    return len(window.selection.ids) == 1 and any(window.selection.of(kind) for kind in kinds)
+def _arranging(window: Window, editing: Editing) -> list[Action]:
+    some = partial(_edit, group=40, enabled=partial(_has, window, Concept, Chunk))
+    one = partial(_edit, group=40, enabled=partial(_is_one, window, Concept, Chunk))
+    anything = partial(_has, window, *_CURATED)
+    return [
+        some("move", "Move To…", editing.move_to, shortcut="Ctrl+Shift+M"),
+        one("move-up", "Move Up", partial(editing.shift, -1), shortcut="Alt+Up"),
+        one("move-down", "Move Down", partial(editing.shift, 1), shortcut="Alt+Down"),
+        _edit("delete", "Delete", editing.delete, shortcut="Del", group=45, enabled=anything),
+    ]
+
+
+def _has(window: Window, *kinds: type[Record]) -> bool:
+    return any(window.selection.of(kind) for kind in kinds)
+
+
+def _is_one(window: Window, *kinds: type[Record]) -> bool:
+    return len(window.selection.ids) == 1 and _has(window, *kinds)

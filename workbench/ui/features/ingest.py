@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QPlainTextEdit
 from workbench.errors import ModelUnavailable, WorkbenchError
 from workbench.text import counted
 from workbench.ui.actions import Action
-from workbench.ui.features.desktop import SUFFIX, file_dialog
+from workbench.ui.features.files import SUFFIX, file_dialog
 from workbench.ui.widgets.empty import Step
 from workbench.ui.window import Window
 

@@ -44,7 +44,7 @@ class ReviewView(View):
         self.pane.lines.selected.connect(window.registry.update)
         frame.credit.linked.connect(self._follow)
         frame.recent.linked.connect(self._follow)
-        window.jobs.changed.connect(lambda: self.isVisible() and self._explain_if_empty())
+        window.jobs.changed.connect(lambda: self._explain_if_empty() if self.isVisible() else None)
 
     def display(self, target: int | None) -> None:
         if target is not None and target not in self.filters.ids():

@@ -94,7 +94,7 @@ def line_html(
     failed = [check for check in checks if check.about == line.id and check.passed is False]
     doubts = [] if edited else [check_html(check) for check in failed]
     if doubts and line.editable and line.spans and included is not None:
-        doubts[-1] += " &nbsp; " + link("Use the source’s sentence  S", f"source {line.id}")
+        doubts[-1] += " &nbsp; " + link("Use the source’s sentence (S)", f"source {line.id}")
     diff = diff_html(line.before, line.after, side_by_side=side_by_side)
     return title + diff + "".join(paragraph(doubt, top=4) for doubt in doubts)
 

@@ -48,8 +48,9 @@ class SourcePage(QWidget):
         self.original = button("Open original", self._open_original, "quiet")
         title = self.form.field("title", "Title")
         title.setFont(scaled(1.45))
+        remove = action_button(window.registry["remove-source"], "Remove…", "quiet")
         head = column(
-            row(title, self.versions, self.original), self.form.grid(*_CITATION), spacing=0
+            row(title, self.versions, self.original, remove), self.form.grid(*_CITATION), spacing=0
         )
         make, attach = (window.registry[name] for name in ("quote", "attach"))
         foot = row(

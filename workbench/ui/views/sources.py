@@ -82,8 +82,7 @@ class SourcesView(View):
         self._list()
         if self.list.selected_keys() != [source.id]:
             self.list.select(source.id)
-        if not self._window.selection.ids:
-            self._window.select([source.id])
+        self._window.select([source.id])
 
     def _list(self) -> None:
         wanted = self.filter.text().casefold().split()
