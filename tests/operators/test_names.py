@@ -1,0 +1,55 @@
+import pytest
+
+from workbench.memory.records import Concept
+from workbench.operators import connect, names
+from workbench.operators.retrieve import Catalogue
+from workbench.operators.standalone import leans_on_context, resolved
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("Step size", "step-sizes", True),
+        ("CMA-ES", "CMAES", True),
+        ("Regularisation", "regularization", True),
+        ("L1 regularisation", "L2 regularisation", False),
+        ("(μ,λ)-ES", "(μ+λ)-ES", False),
+        ("C", "C++", False),
+    ],
+)
+def test_which_names_are_the_same(one, other, same):
+    assert (names.name_key(one) == names.name_key(other)) == same
+
+
+def test_the_longest_name_is_the_one_mentioned(memory):
+    concepts = [Concept(name=name) for name in ("Mutation", "Mutation strength", "ES", "步长")]
+    found = Catalogue(memory.store, concepts).mentions("Mutation strengths, es gibt 变异步长.")
+    assert list(found) == [concepts[1].id, concepts[3].id]
+
+
+def test_an_abbreviation_and_its_long_form_are_aliases():
+    text = "We train a Random Forest (RF) on it (see Table 1)."
+    assert names.other_names("RF", text) == ("Random Forest",)
+    assert names.other_names("random forests", text) == ("RF",)
+
+
+@pytest.mark.parametrize(
+    ("text", "label", "type"),
+    [
+        ("Frost causes erosion in cliffs.", "causes", "causal"),
+        ("Frost does not cause erosion.", "does not cause", "causal"),
+        ("Frost is one of the agents behind erosion.", "refers to", "semantic"),
+        ("Rain, unlike frost, causes erosion.", "refers to", "semantic"),
+    ],
+)
+def test_a_relation_takes_only_a_verb_that_joins_the_two_names(text, label, type):
+    relation, _ = connect.relate(
+        None, Concept(name="Frost"), Concept(name="Erosion"), [text], write=False
+    )
+    assert (relation.label, relation.type) == (label, type)
+
+
+def test_a_pointing_phrase_gets_its_fuller_form_without_a_model():
+    text = resolved(None, "However, a filter removes this noise.", ["Sensors add thermal noise."])
+    assert text == "A filter removes the thermal noise."
+    assert not leans_on_context(text)
