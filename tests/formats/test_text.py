@@ -82,6 +82,8 @@ def test_only_prose_is_read(statements):
 
         [1] Hansen, Nikolaus. "Adapting." Proceedings, 1996.
 
+        2. Lee, A., Chen, B. On steps. Search 4, 1–9 (2020).
+
         Page 4 of 12. All rights reserved.
 
         ## References

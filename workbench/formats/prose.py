@@ -39,7 +39,7 @@ _CODE = re.compile(r"[={}<>;_]|\w\(")
 _REFERENCE = re.compile(
     r"\[\d+\]\s+[^\W\d][\w'’-]*[,.]\s.*\b(?:19|20)\d\d\b"
     r"|[^\W\d][\w'’ -]{1,30}, (?:[A-Z]\.[ -]?)+(?:,|&|and|et al).{0,400}"
-    r"\((?:19|20)\d\d[\w, ]*\)\.\s\w"
+    r"\((?:19|20)\d\d[\w, ]*\)\.(?:\s\w|\Z)"
 )
 _BACK_MATTER = re.compile(
     r"[\d. ]*(?:references?(?: cited| and notes)?|bibliography|works cited|literature cited"
@@ -155,7 +155,7 @@ def _with_plain_headings(text: str, parts: Sequence[Part]) -> list[Part]:
         if part.role != "text" or len(line) > 150 or ends_sentence(line):
             continue
         words = _WORD.findall(plain(line))
-        if not words or re.search(r"[$=<]|[,;:]\Z|\]\(|\[\[", line):
+        if not words or re.search(r"[$=<%]|[,;:]\Z|\]\(|\[\[", line):
             continue
         title_case = all(word[0].isupper() or word in _MINOR_WORDS for word in words)
         introduces = below.role != "text" or ends_sentence(following)

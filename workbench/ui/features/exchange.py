@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QFileDialog
 
 from workbench.ui.actions import Action
-from workbench.ui.features.desktop import file_dialog
+from workbench.ui.features.files import file_dialog
 from workbench.ui.window import Window
 
 if TYPE_CHECKING:
