@@ -95,6 +95,7 @@ def test_a_paper_in_two_columns(read, statements):
     ]
     second = [
         (60, 770, 8, "Journal of Search Methods, volume 2"),
+        (60, 830, 10, right[-1]),
         (60, 700, 8, "Figure 1: The steps that were taken by the search."),
         (60, 600, 10, "the function is noisy. Small steps refine a solution."),
         (60, 560, 12, "*References"),

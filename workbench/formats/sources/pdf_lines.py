@@ -55,7 +55,8 @@ def lines_of(page: Any, number: int) -> list[Line]:
         else:
             rows.append([anchor := token])
     left, bottom, right, top = page.get_bbox()
-    lines = [_line(row, number, bottom, top) for row in rows]
+    # Programs that print a long page repeat the lines of its neighbours beyond the edge.
+    lines = [_line(row, number, bottom, top) for row in rows if bottom < row[0].baseline < top]
     return _by_columns([line for line in lines if line.text], (left + right) / 2)
 
 
