@@ -41,6 +41,7 @@ class Finding(NamedTuple):
 class Extraction:
     findings: list[Finding] = field(default_factory=list)
     dropped: int = 0  # The writer's chunks that had no footing in the passage.
+    declined: bool = False  # The writer proposed nothing.
 
 
 class Selection(msgspec.Struct):
@@ -82,7 +83,7 @@ def select(context: Context, batch: Batch, offered: Sequence[Sentence]) -> Extra
         tokens=50 + 4 * count,
     )
     kept = [sentence for number, sentence in enumerate(offered, 1) if number in reply.keep]
-    extraction = Extraction(dropped=len(set(reply.keep)) - len(kept))
+    extraction = Extraction(dropped=len(set(reply.keep)) - len(kept), declined=not reply.keep)
     for sentence in offered if kept and least == count else kept:
         before = batch.lead + batch.sentences[: batch.sentences.index(sentence)]
         text = resolved(context, sentence.text, [earlier.text for earlier in before])
@@ -109,8 +110,9 @@ def summarise(context: Context, batch: Batch, known: Sequence[str]) -> Extractio
     }
     narrow = {"sentences": some_of(range(1, count + 1), 3, 1), "concept": {"maxLength": 60}}
     room = 300 + 40 * count + tokens_in(batch.text)
-    extraction = Extraction()
-    for topic in context.ask("extract", values, Summary, narrow=narrow, tokens=room).topics:
+    topics = context.ask("extract", values, Summary, narrow=narrow, tokens=room).topics
+    extraction = Extraction(declined=not any(topic.chunks for topic in topics))
+    for topic in topics:
         for chunk in topic.chunks:
             cited = tuple(s for n, s in enumerate(batch.sentences, 1) if n in chunk.sentences)
             text = canonical(chunk.text)

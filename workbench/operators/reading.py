@@ -107,14 +107,18 @@ class Reading:
             if len(batch.sentences) < 4:
                 raise
         (one, calls), (other, more) = (self._extract(context, half) for half in batch.halves())
-        both = extract.Extraction(one.findings + other.findings, one.dropped + other.dropped)
+        both = extract.Extraction(
+            one.findings + other.findings,
+            one.dropped + other.dropped,
+            one.declined or other.declined,
+        )
         return both, calls + more
 
     def _place(self, batch: Batch, extraction: extract.Extraction, calls: list[int]) -> set[str]:
         """Returns the ids of the concepts that got something."""
         outcome, concepts = self._outcome, set()
         outcome.dropped += extraction.dropped
-        outcome.empty += bool(calls and not extraction.findings and not extraction.dropped)
+        outcome.empty += extraction.declined
         used = {sentence for finding in extraction.findings for sentence in finding.sentences}
         passed_over = [s for s in batch.sentences if s not in used and self._is_new(s.text)]
         for finding in extraction.findings:

@@ -12,7 +12,7 @@ from workbench.operators.standalone import leans_on_context
 
 # Sentences about the document or its reader, not about its subject; and parts of sentences.
 _ASIDE = re.compile(
-    r"[?:]$|https?://|^(?:Note|See|Recall|Consider|Let)\b|^[a-z]+ |[^.!。”)\]\d$]$"
+    r"[?:]$|https?://|^(?:Note|See|Recall|Consider|Let)\b|^[a-z]+ |^\[|[^.!。”)\]\d$]$"
     r"|(?i:\b(?:fig|figure|table|section|chapter|appendix|exercise)s?\b(?![^(]*\))"
     r"|\b(?:you|your|let's|we'll|we've|we're|we will|we can|shown above|shown below)\b)"
 )

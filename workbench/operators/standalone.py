@@ -14,9 +14,11 @@ _CONNECTIVE = re.compile(
     r"|As a result|In addition|In contrast|By contrast|For example|For instance), "
 )
 _FILLER = re.compile(r"(?<=\w)(?<!but)(?<!and) (?:therefore|thus|also|additionally)(?= \w)")
+# Nouns that stand in for a name. Any other says too much to be replaced by a model's guess.
+_PLACEHOLDERS = "approach|method|rule|technique|algorithm|mechanism|procedure|latter|former"
 _REFERENCE = re.compile(
     r"^(?:It(?! (?:is|was) \w+ (?:to|that)\b)|They|He|She|Its|Their)\b"
-    r"|^The (?:approach|method|rule|technique|algorithm|latter|former)\b(?! of\b)"
+    rf"|^The (?:{_PLACEHOLDERS})\b(?! of\b)"
     r"|\b(?:[Tt]his|[Tt]hese) (?!(?:is|are|was|were|will|can|may|has|have|means|makes)\b)[a-z-]+"
 )
 _VAGUE = re.compile(
@@ -48,7 +50,8 @@ def resolved(context: Context, text: str, before: Sequence[str]) -> str:
         return text
     lead = " ".join(before[-_CONTEXT_SENTENCES:])
     name = _fuller_form(reference[0], lead)
-    if not name:
+    noun = reference[0].partition(" ")[2]
+    if not name and (not noun or re.fullmatch(f"(?:{_PLACEHOLDERS})s?", noun)):
         values = {"text": f"{lead} {text}", "words": reference[0]}
         name = context.ask("extract-referent", values, Referent, tokens=40).name.strip(" .\"'")
     words = set(content_words(name))
