@@ -1,16 +1,18 @@
 """The connection to Ollama: private, cancellable at any moment, and plain about failures."""
 
-import asyncio
 import ipaddress
 import os
 import queue
-import threading
+import ssl
 from collections.abc import Iterator
-from functools import cache, cached_property
+from contextlib import suppress
+from functools import cache
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
+import anyio
 import httpx
+from anyio.from_thread import start_blocking_portal
 
 from workbench.errors import BadReply, ModelUnavailable, TooLong
 from workbench.task import UNWATCHED, Task
@@ -47,8 +49,7 @@ class _Client(ollama.AsyncClient):
     """The typed methods cannot send `truncate` or `shift`, and they drop `remote_host`."""
 
     def __init__(self, host: str) -> None:
-        one_shot = httpx.Limits(max_keepalive_connections=0)  # So there is nothing to close.
-        super().__init__(host, follow_redirects=False, trust_env=False, limits=one_shot)
+        super().__init__(host, follow_redirects=False, trust_env=False, verify=_certificates())
         self._client.headers.pop("authorization", None)  # OLLAMA_API_KEY is for Ollama's cloud.
         self.url: httpx.URL = self._client.base_url
 
@@ -73,6 +74,9 @@ class _Client(ollama.AsyncClient):
             parts.put(None)
         except Exception as error:
             parts.put(error)
+        finally:
+            with anyio.CancelScope(shield=True):
+                await self._client.aclose()
 
 
 class Server:
@@ -81,11 +85,11 @@ class Server:
 
     @property
     def address(self) -> str:
-        return str(self._client.url).rstrip("/")
+        return str(self._client().url).rstrip("/")
 
     @property
     def is_remote(self) -> bool:
-        host = self._client.url.host
+        host = self._client().url.host
         try:
             return not ipaddress.ip_address(host).is_loopback
         except ValueError:
@@ -128,31 +132,23 @@ class Server:
         """Leaving early drops the connection, which makes Ollama stop generating."""
         task.check()
         parts: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        relay = asyncio.run_coroutine_threadsafe(self._client.relay(path, body, parts), _loop())
-        try:
-            while True:
-                task.check()
-                try:
-                    part = parts.get(timeout=0.05)
-                except queue.Empty:
-                    continue
-                if part is None:
-                    return
-                if isinstance(part, Exception):
-                    raise self._explained(part, path, (body or {}).get("model", "")) from part
-                yield part
-        finally:
-            relay.cancel()
+        # Only an event loop can cancel a request that is blocked on its socket.
+        with start_blocking_portal() as portal:
+            relay = portal.start_task_soon(self._client().relay, path, body, parts)
+            try:
+                while (part := _next(parts, task)) is not None:
+                    if isinstance(part, Exception):
+                        raise self._explained(part, path, (body or {}).get("model", "")) from part
+                    yield part
+            finally:
+                relay.cancel()
 
-    @cached_property
     def _client(self) -> _Client:
         try:
-            parts = urlsplit(self._host if "://" in self._host else f"//{self._host}")
+            name = urlsplit(self._host if "://" in self._host else f"//{self._host}").hostname or ""
             # These tell a server to listen everywhere; Ollama's own client reads them as loopback.
-            loopback = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(parts.hostname or "")
-            return _Client(
-                self._host.replace(parts.hostname or "", loopback, 1) if loopback else self._host
-            )
+            loopback = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(name)
+            return _Client(self._host.replace(name, loopback, 1) if loopback else self._host)
         except (ValueError, httpx.InvalidURL) as error:
             raise ModelUnavailable(
                 f"“{self._host}” is not an Ollama address. Write it like 127.0.0.1:11434."
@@ -195,9 +191,13 @@ def _cloud_refusal(name: str) -> ModelUnavailable:
     )
 
 
+def _next(parts: queue.SimpleQueue[Any], task: Task) -> Any:
+    while True:
+        task.check()
+        with suppress(queue.Empty):
+            return parts.get(timeout=0.05)
+
+
 @cache
-def _loop() -> asyncio.AbstractEventLoop:
-    """Requests run here because a blocked socket can be cancelled only under asyncio."""
-    loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="ollama", daemon=True).start()
-    return loop
+def _certificates() -> ssl.SSLContext:
+    return ssl.create_default_context()

@@ -25,7 +25,7 @@ class Filing:
     def __init__(
         self, context: Context, catalogue: Catalogue, source: Source, text: str, trusting: bool
     ) -> None:
-        """`trusting` takes the writer's names as they come; otherwise the text must bear them out."""
+        """`trusting` takes the writer's names as they are; else the text must bear them out."""
         self._context, self._catalogue, self._trusting = context, catalogue, trusting
         self._title, self._text, self._is_short = source.title, text, len(text) < _SHORT_SOURCE
         self._memo = f"subject of {source.id}"  # So that a resumed run continues the same tree.
