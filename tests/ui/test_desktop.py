@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 import workbench
 from tests.support import furnished
-from workbench.ui import app, theme
+from workbench.ui import startup, theme
 from workbench.ui.window import Window
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
@@ -43,12 +43,12 @@ def test_new_save_a_copy_open_and_open_recent(ui, tmp_path):
     ui.trigger("recent-0")
     assert [window.memory.path.name for window in Window.all_open] == ["first.memory"]
     ui.window.close()
-    assert app.first_window(None, background=False).memory.path.name == "first.memory"
+    assert startup.first_window(None, background=False).memory.path.name == "first.memory"
 
 
 def test_a_file_that_is_no_memory_is_refused_untouched(ui, tmp_path):
     (path := tmp_path / "notes.txt").write_text("My notes, which are no database.")
-    window = app.first_window(path, background=False)
+    window = startup.first_window(path, background=False)
     assert not window.has_memory
     assert "is not a memory file" in ui.toasts()
     assert path.read_text() == "My notes, which are no database."
@@ -114,7 +114,7 @@ def test_the_theme_changes_live_diff_tints_included(window, ui, memory, monkeypa
 
 
 def test_a_bug_gives_a_dialog_and_a_log_entry(window, ui, caplog):
-    app._report(KeyError, KeyError("<b>oops"), None)
+    startup._report(KeyError, KeyError("<b>oops"), None)
     assert "<b>oops" in ui.dialog().detailedText()
     assert "<b>oops" in caplog.text
     caplog.clear()
@@ -127,8 +127,9 @@ def test_the_real_program_starts_without_heavy_imports_and_closes_to_one_file(me
         import os, sys, pathlib
         os.environ.pop("OLLAMA_HOST")
         from PySide6.QtCore import QTimer
+        from PySide6.QtWidgets import QApplication
         from workbench.ui import app
-        application = app.QApplication([])
+        application = QApplication([])
         QTimer.singleShot(300, application.closeAllWindows)
         code = app.run(pathlib.Path(sys.argv[1]))
         print(code, *sorted({"numpy", "onnxruntime", "ollama", "markdown"} & set(sys.modules)))

@@ -1,62 +1,17 @@
-"""Starting the window."""
+"""Running the window."""
 
 import gc
-import logging
-import signal
-import sys
-from logging.handlers import RotatingFileHandler
+from importlib import import_module
 from pathlib import Path
-from types import TracebackType
-
-from PySide6.QtWidgets import QApplication
-
-import workbench
-from workbench.errors import WorkbenchError
-from workbench.paths import APP_NAME
-from workbench.ui.state import State
-from workbench.ui.window import Window, log_file
 
 
 def run(path: Path | None) -> int:
     """Show the memory at `path`, or else the one that was open last."""
-    application = QApplication.instance() or QApplication(sys.argv[:1])
-    application.setApplicationName(APP_NAME)
-    application.setApplicationVersion(workbench.__version__)
-    _start_log()
-    sys.excepthook = _report
-    sys.setswitchinterval(0.001)  # So that a large write on a thread leaves the window fluid.
-    signal.signal(signal.SIGINT, lambda *_: QApplication.closeAllWindows())
-    gc.disable()  # Nearly all that is made now lasts, so collecting it would only cost time.
-    first_window(path).show()
+    gc.disable()  # Nearly all that starting makes will last, so collecting would only cost time.
+    import_module("workbench.api")  # First, as PySide reads the source of each later import.
+    from workbench.ui.startup import start
+
+    application = start(path)
     gc.freeze()
     gc.enable()
     return application.exec()
-
-
-def first_window(path: Path | None, *, background: bool = True) -> Window:
-    last = [Path(name) for name in State().words("recent")[:1] if Path(name).exists()]
-    chosen = path or next(iter(last), None)
-    try:
-        memory = workbench.open(chosen, create=bool(path)) if chosen else None
-        return Window(memory, background=background)
-    except WorkbenchError as error:
-        window = Window(None, background=background)
-        window.refuse(chosen or Path(), error)
-        return window
-
-
-def _start_log() -> None:
-    try:
-        log_file().parent.mkdir(parents=True, exist_ok=True)
-        handler = RotatingFileHandler(log_file(), maxBytes=1 << 20, backupCount=1, encoding="utf-8")
-    except OSError:
-        return  # Errors then go to the terminal.
-    logging.basicConfig(handlers=[handler], format="%(asctime)s %(levelname)s %(message)s")
-
-
-def _report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-    if Window.all_open:
-        Window.all_open[-1].show_error(error)
-    else:
-        logging.error("Unexpected error", exc_info=error)
-        sys.__excepthook__(kind, error, trace)
