@@ -253,6 +253,12 @@ def test_without_tags_a_new_fact_counts_by_its_bearing_on_the_question(memory, o
     assert soda.text in texts(memory)
 
 
+def test_a_very_long_chunk_does_not_keep_a_page_stale(memory, page):
+    memory.add("Rising", "The dough rises again. " * 800)
+    assert refreshed(memory) == "delta"
+    assert not causes(memory)
+
+
 def test_any_rearrangement_by_hand_reads_back_as_written(memory):
     memory.create_page("Notes", "Anything?")
     parts = st.sampled_from(["One.", "Two\nlines.", "```\na\n\n## b\n```", "- x", "<b>三</b>"])

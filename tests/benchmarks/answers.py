@@ -1,19 +1,24 @@
 """Answers, observations and pages with a real writer.
 
-    python -m tests.benchmarks.answers DATA --model NAME [--memory FILE] [PART...]
+    python -m tests.benchmarks.answers DATA --model NAME [--memory FILE] [--stand-in] [PART...]
 
 DATA holds documents/es_primer.txt, which is ingested verbatim unless a memory of it is given.
+With --stand-in a scripted server plays the model "tiny" or "large", which shows only a page's cost.
 """
 
 import argparse
+import os
 import shutil
 import tempfile
+import threading
 import tomllib
 from collections import Counter
 from pathlib import Path
 
 import workbench
 from tests.benchmarks.tokens import prompt_tokens
+from tests.support.bakery import copyist
+from tests.support.fake_ollama import FakeOllama
 from workbench.memory.edits import update
 from workbench.memory.records import Chunk
 
@@ -72,7 +77,12 @@ def main():
     parser.add_argument("parts", nargs="*", help=", ".join(parts))
     parser.add_argument("--model", required=True)
     parser.add_argument("--memory", type=Path, help="a closed memory of the primer; it is copied")
+    parser.add_argument("--stand-in", action="store_true")
     arguments = parser.parse_intermixed_args()
+    if arguments.stand_in:
+        server = FakeOllama()
+        server.fallback, os.environ["OLLAMA_HOST"] = copyist, server.host
+        threading.Thread(target=server.serve_forever, daemon=True).start()
     for part in arguments.parts or parts:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "benchmark.memory"

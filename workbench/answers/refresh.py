@@ -70,6 +70,8 @@ def refresh(context: Context, page: Page, *, full: bool = False) -> Refresh:
     read = {note.grounds[0].stamp for note in notes}
     edited = draft.blocks != old
     pages.pass_over(store, page, set(moved.new.values()) - postponed - (read if edited else set()))
+    if not edited and postponed:
+        return refresh(context, page)
     if not edited:
         return _result(page, "current" if old else "empty")
     kept = set() if full else set(page.baseline) & set(moved.scope.values())
@@ -108,10 +110,8 @@ def refresh_due(context: Context) -> list[Refresh]:
     for page in pages.all_pages(store):
         if page.policy == "manual" or not _rested(store, page):
             continue
-        failure, state = (
-            f"failed:{page.id}",
-            f"{store.history.cursor()} {context.models.settings.model}",
-        )
+        failure = f"failed:{page.id}"
+        state = f"{store.history.cursor()} {context.models.settings.model}"
         if pages.waiting_refreshes(store, page) or store.memos.get(failure) == state:
             continue
         if pages.changes(store, page).any:
@@ -188,10 +188,12 @@ def _within_budget(context: Context, chunks: Sequence[Recalled]) -> list[Note]:
     room = min(_NOTES, context.writer.profile.context // 3)
     if not context.writer.profile.capable:
         chunks = chunks[:_SMALL_NOTES]
-    notes = []
+    notes: list[Note] = []
+    longest = room  # In characters, each of which is at most about one token.
     for chunk in chunks:
-        if (cost := token_estimate(chunk.line)) <= room:
-            notes.append(Note.of(chunk))
+        line = shorten(chunk.line, longest)
+        if (cost := token_estimate(line)) <= room or not notes:
+            notes.append(Note.of(chunk)._replace(line=line))
             room -= cost
     return notes
 

@@ -54,6 +54,7 @@ class Answering(Base):
         return ask(self._context(task), question, filter, passages, max(rounds, 1))
 
     def guidance(self) -> Guide:
+        """The mission, directives and disposition."""
         from workbench.answers import guidance
 
         return guidance.read(self.store)
@@ -97,6 +98,7 @@ class Answering(Base):
         return correct(self._context(task, author=author), chunk_id, text, reason)
 
     def pages(self) -> list[Page]:
+        """All pages, by folder and name."""
         from workbench.answers import pages
 
         return pages.all_pages(self.store)

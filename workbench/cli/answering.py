@@ -11,7 +11,7 @@ import msgspec
 
 import workbench
 from workbench.api import Memory
-from workbench.cli.common import TERMINAL, Result, command, printable
+from workbench.cli.common import TERMINAL, Result, command
 from workbench.cli.pages import MATCH, TAG, given, with_options
 from workbench.cli.pages import page as page  # Registered along with the commands here.
 from workbench.cli.proposing import HINT, reported
@@ -19,6 +19,7 @@ from workbench.errors import InvalidInput
 from workbench.memory.filters import Filter
 from workbench.memory.records import Kind, Standing
 from workbench.task import Event, Task
+from workbench.text import printable
 
 if TYPE_CHECKING:
     from workbench.answers.ask import Answer

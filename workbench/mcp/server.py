@@ -187,7 +187,7 @@ def _served(memory: Memory, name: str) -> Callable[..., Awaitable[Json]]:
     @wraps(getattr(Tools(memory, UNWATCHED), name))
     async def run(**arguments: Any) -> Json:
         ended = threading.Event()
-        tool = getattr(Tools(memory, Task(cancelled=ended.is_set)), name)
+        tool: Callable[..., Json] = getattr(Tools(memory, Task(cancelled=ended.is_set)), name)
         try:
             # Unlike the SDK's threads these last, and each holds a connection to the file.
             return await asyncio.to_thread(tool, **arguments)

@@ -99,9 +99,9 @@ class PagePane(QWidget):
 
             def write() -> None:
                 self._memory.write_page(id, text, seen)
-                self._drafts.texts.pop(id, None)  # Here, since a closing window hears no result.
+                self._drafts.put(id, "")  # Here, since a closing window hears no result.
 
-            self._window.session.write(write).then(lambda _: self._drop_draft(id), self._refused)
+            self._window.session.write(write).then(lambda _: self._arrange(), self._refused)
 
     def _refused(self, error: Exception) -> None:
         kept = WorkbenchError(f"{error} Your text is kept: choose Edit on that page.")
@@ -119,10 +119,7 @@ class PagePane(QWidget):
 
     def _discard(self) -> None:
         self._editing = None
-        self._drop_draft(self._view.page.id)
-
-    def _drop_draft(self, page_id: str) -> None:
-        self._drafts.put(page_id, "")
+        self._drafts.put(self._view.page.id, "")
         self._arrange()
 
     def _arrange(self) -> None:
