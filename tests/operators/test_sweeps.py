@@ -8,6 +8,7 @@ from workbench.memory.records import Chunk, Conflict
 from workbench.operators.context import Context
 from workbench.settings import Settings
 
+GERMAN = ["Selektion verringert die Vielfalt.", "Selektion erhöht die Vielfalt."]
 CLASH = {
     "Selection": ["Selection reduces diversity.", "gap: Does selection not reduce diversity?"],
     "Diversity": ["Selection does not reduce diversity.", "Niching preserves rare genotypes."],
@@ -63,7 +64,7 @@ def test_a_selection_is_compared_with_the_whole_memory(memory):
 
 
 def test_a_repeat_does_no_model_work_but_sees_an_edit(memory, monkeypatch):
-    *_, niching = fill(memory, CLASH)
+    *_, niching = fill(memory, {"Auslese": GERMAN} | CLASH)
     memory.propose("detect-conflict")
     with monkeypatch.context() as patch:
         patch.setattr(BuiltInJudge, "weigh", None)
@@ -88,7 +89,7 @@ def test_the_nearest_pair_comes_first(memory):
 
 
 def test_unchecked_pairs_are_counted_and_checked_once_there_is_a_judge(memory, ollama):
-    fill(memory, {"A": ["Selektion verringert die Vielfalt.", "Selektion erhöht die Vielfalt."]})
+    fill(memory, {"A": GERMAN})
     report = memory.propose("detect-conflict")
     assert not report.proposals
     assert "Not checked: 1 pair" in report.notes[0]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
+from workbench.inference.language import is_english
 from workbench.inference.network import Floats
 from workbench.memory.records import Chunk
 from workbench.operators.compare import NEIGHBOURS, Candidate, Comparison, compare
@@ -75,8 +76,10 @@ def _compared(context: Context, candidates: list[Candidate]) -> list[Comparison]
     }
     fresh = [candidate for candidate in keys if candidate not in found]
     found.update(zip(fresh, compare(context, fresh), strict=True))
-    # A judge that is missing today may be there tomorrow.
-    memos.put({keys[c]: _json(found[c]) for c in fresh if found[c].judged})
+    # A judge that is missing today may be there tomorrow, but the built-in one learns no language.
+    alone = not settings.judge and not settings.second_opinion
+    final = (c for c in fresh if found[c].judged or (alone and not is_english(c.old, c.new)))
+    memos.put({keys[c]: _json(found[c]) for c in final})
     return [found[candidate] for candidate in candidates]
 
 
