@@ -105,9 +105,13 @@ class Navigator(QStackedWidget):
 
     def _show(self, location: Location) -> None:
         self.leave()
+        focused = self.window().focusWidget()
+        had_focus = focused and self.isAncestorOf(focused) and location.place != self.location.place
         view = self.view(location.place)
         self.location = location
         self.setCurrentWidget(view)
+        if had_focus:
+            view.setFocus()
         if location.place in self._missed:
             view.refresh(self._missed.pop(location.place))
         self.moved.emit()

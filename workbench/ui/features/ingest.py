@@ -87,6 +87,8 @@ def _start(
             steps.append(("Retry", partial(again, options)))
         window.show_error(error, *steps)
 
+    if earlier := window.jobs.last_error.get("long"):
+        window.toasts.clear(str(earlier))
     depth = "full" if window.state.flag("full-depth") else "key"
     window.session.run(verb, *arguments, depth=depth, **options).titled(title).then(done, failed)
     if not stay and window.navigator.location.place in ("welcome", "sources"):

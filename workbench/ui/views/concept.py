@@ -95,7 +95,7 @@ class ConceptView(View):
         name.setFont(scaled(1.45))
         description = self.form.field("description", "Description", "Describe it in one line")
         lists = self.form.grid(
-            ("aliases", "Aliases", "None; use semicolons"), ("tags", "Tags", "None; use commas")
+            [("aliases", "Aliases", "None; use semicolons"), ("tags", "Tags", "None; use commas")]
         )
         relate = action_button(self._window.registry["new-relation"], "Relate…", "quiet")
         head = column(row(6, self.path), row(name, relate), description, lists, spacing=0)

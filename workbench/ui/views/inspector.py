@@ -37,11 +37,11 @@ class Inspector(QFrame):
         self.dates.done.connect(self.done)
         self.wording.done.connect(self.done)
         dates = self.dates.grid(
-            ("valid_from", "Holds from", "any date"), ("valid_until", "until", "any date")
+            [("valid_from", "Holds from", "any date"), ("valid_until", "until", "any date")]
         )
         edit = action_button(window.registry["edit"], "Edit", "quiet")
         self._of_chunk = framed(column(row(self.kind, self.locked, None, edit), dates))
-        wording = self.wording.grid(("label", "Label", "such as “causes”"))
+        wording = self.wording.grid([("label", "Label", "such as “causes”")])
         turn = button("Reverse", self._reverse, "quiet")
         self._of_relation = framed(column(row(self.type, None, turn), wording))
         self.text = RichText("Evidence")

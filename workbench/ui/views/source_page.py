@@ -25,11 +25,9 @@ from workbench.ui.widgets.source_text import SourceText
 from workbench.ui.window import Window
 
 _CITATION = (
-    ("authors", "Authors", "None; use semicolons"),
-    ("date", "Date", "YYYY or YYYY-MM-DD"),
-    ("citation", "DOI or key", "None"),
-    ("tags", "Tags", "None; use commas"),
-    ("origin", "File", "Where it was read from"),
+    [("authors", "Authors", "None; use semicolons")],
+    [("citation", "DOI or key", "None"), ("date", "Date", "YYYY or YYYY-MM-DD")],
+    [("origin", "File", "Where it was read from"), ("tags", "Tags", "None; use commas")],
 )
 
 

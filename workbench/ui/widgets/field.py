@@ -1,7 +1,9 @@
 """A text field that wraps and grows with what is typed."""
 
+from math import ceil
+
 from PySide6.QtCore import QEvent, QMimeData, QSize, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QTextCursor
+from PySide6.QtGui import QFocusEvent, QFontMetricsF, QKeyEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
 
 from workbench.ui.widgets.basic import set_role
@@ -40,7 +42,7 @@ class Field(QPlainTextEdit):
     def sizeHint(self) -> QSize:
         lines = max(1, min(int(self.document().size().height()), self._most_lines))
         frame = self.contentsMargins().top() + self.contentsMargins().bottom()
-        return QSize(200, lines * (self.fontMetrics().lineSpacing() + 1) + frame + 5)
+        return QSize(200, lines * ceil(QFontMetricsF(self.font()).lineSpacing()) + frame + 5)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(60, self.sizeHint().height())

@@ -1,5 +1,6 @@
 """Fields that edit a record in place, and save by themselves."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -37,16 +38,17 @@ class Form(QObject):
             signal.connect(self.done)
         return made
 
-    def grid(self, *fields: tuple[str, str, str], columns: int = 2) -> QGridLayout:
-        """Labelled fields, each given as its name, title and hint."""
+    def grid(self, *lines: Sequence[tuple[str, str, str]]) -> QGridLayout:
+        """Lines of labelled fields, each given as its name, title and hint."""
         grid = QGridLayout()
         grid.setHorizontalSpacing(6)
         grid.setVerticalSpacing(0)
         grid.setContentsMargins(6, 0, 0, 0)
-        for number, (name, title, hint) in enumerate(fields):
-            line, place = divmod(number, columns)
-            grid.addWidget(label(title, "muted"), line, 2 * place)
-            grid.addWidget(self.field(name, title, hint), line, 2 * place + 1)
+        for line, fields in enumerate(lines):
+            span = -1 if len(fields) == 1 else 1
+            for place, (name, title, hint) in enumerate(fields):
+                grid.addWidget(label(title, "muted"), line, 2 * place)
+                grid.addWidget(self.field(name, title, hint), line, 2 * place + 1, 1, span)
         return grid
 
     def show(self, record: Record | None) -> None:

@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
+from PySide6.QtGui import QColor, QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from workbench.ui.widgets.basic import set_role
 
 Mark = tuple[int, int, str]  # Start, end and colour.
+_LINE_LENGTH = 120
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
@@ -52,6 +53,12 @@ class SourceText(QPlainTextEdit):
     def select_range(self, start: int, end: int) -> None:
         self.setTextCursor(self._cursor(start, end))
         self.centerCursor()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Lines keep a readable length on a wide screen."""
+        spare = self.width() - _LINE_LENGTH * self.fontMetrics().averageCharWidth()
+        self.setViewportMargins(0, 0, max(spare, 0), 0)
+        super().resizeEvent(event)
 
     def _cursor(self, start: int, end: int) -> QTextCursor:
         cursor, last = QTextCursor(self.document()), self.document().characterCount() - 1

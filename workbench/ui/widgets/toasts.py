@@ -63,8 +63,9 @@ class Toasts(QObject):
             toast.deleteLater()
             self._arrange()
 
-    def clear(self) -> None:
-        for toast in list(self.shown):
+    def clear(self, saying: str | None = None) -> None:
+        """Remove all, or those with this text."""
+        for toast in [toast for toast in self.shown if saying in (None, toast.text)]:
             self.remove(toast)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
