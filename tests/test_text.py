@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workbench.text import text_key, word_diff
+from workbench.text import text_key, word_count, word_diff
 
 
 def test_only_the_changed_words_of_a_long_chunk_are_marked():
@@ -22,3 +22,7 @@ def test_a_diff_holds_both_texts(before, after):
 def test_texts_are_identical_apart_from_spacing_and_normal_form():
     assert text_key("Wärme  steigt.\n") == text_key("Wa\u0308rme steigt.")
     assert text_key("Wärme steigt.") != text_key("wärme steigt.")
+
+
+def test_words_are_counted_in_scripts_without_spaces_too():
+    assert [word_count(text) for text in ("two words", "变异步长控制搜索", "the 步长")] == [2, 4, 2]

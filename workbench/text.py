@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 # Han and kana are written without spaces, so each character stands as a word.
 UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0002fa1f"
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _DIFF_TOKEN = re.compile(rf"[{UNSPACED}]|\d+(?:[.,]\d+)+|[^\W{UNSPACED}]+|\s+|.", re.DOTALL)
 
@@ -32,6 +33,22 @@ def digest(*parts: object) -> str:
     """A short, stable hash of several values."""
     joined = "\x1f".join(map(str, parts))
     return blake2b(joined.encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def word_count(text: str) -> int:
+    """Two characters of Chinese or Japanese count as a word."""
+    rest, characters = _UNSPACED.subn(" ", text) if not text.isascii() else (text, 0)
+    return len(rest.split()) + (characters + 1) // 2
+
+
+def spaced(text: str) -> str:
+    """With each Chinese or Japanese character set apart as a word."""
+    return _UNSPACED.sub(r" \g<0> ", text)
+
+
+def capitalised(text: str) -> str:
+    """Leaves a first word such as "p53", "mRNA" or "σ" as it is."""
+    return text[0].upper() + text[1:] if re.match(r"(?:a|[a-z][a-z-]+)(?:[\s,']|$)", text) else text
 
 
 def shorten(text: str, width: int = 60) -> str:

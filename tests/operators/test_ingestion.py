@@ -5,7 +5,7 @@ import pytest
 
 import workbench
 from tests.support.fake_ollama import Raw, prompt_of
-from workbench.errors import Cancelled, ModelUnavailable
+from workbench.errors import Cancelled, ModelUnavailable, Outdated
 from workbench.memory.edits import update
 from workbench.memory.proposals import Choice
 from workbench.memory.records import Chunk, Concept, Conflict, Relation
@@ -380,6 +380,104 @@ def test_an_edit_saves_while_the_model_works_and_a_source_has_one_reader(memory,
 def test_a_hand_written_contradiction_is_pointed_out(memory):
     old, new = memory.add("Dropout", OLD), memory.add("Other", NEW)
     assert memory.echoes(new.id) == [(old, "conflict")]
+
+
+def test_a_conflict_within_one_text_can_be_settled_in_ones_own_words(memory):
+    memory.ingest_text(f"{OLD}\n\n{NEW}", verbatim=True)
+    choice = option(memory.review()[0], "Write my own")
+    (line,) = (line for line in memory.card(choice).lines if line.spans)
+    memory.apply(Choice(choice.id, choice.option, texts={line.id: "It depends."}))
+    assert (texts(memory), memory.review()) == (["It depends."], [])
+
+
+def test_a_rejected_statement_is_not_stored_by_a_sibling(memory):
+    memory.ingest_text(f"{OLD}\n\n{NEW}", verbatim=True)
+    conflict, addition = (card.entry.id for card in memory.review())
+    memory.reject(addition)
+    with pytest.raises(Outdated, match="was rejected"):
+        memory.apply(conflict)
+    memory.undo()
+    assert len(memory.review()) == 2
+    memory.reject(addition)
+    memory.retry(conflict)
+    memory.apply_all()
+    assert texts(memory) == [NEW]
+
+
+def test_a_repair_that_fails_every_check_is_not_the_default(memory, writer):
+    memory.add("Mutation", "Large mutation strength improves exploration.")
+    wrong = "Small mutation strength reduces exploration and improves optimization."
+    writer.script(keeps_everything, {"statement": wrong})
+    memory.ingest_text("Large mutation strength reduces optimization performance.")
+    assert memory.review()[0].proposal.options[-1].label == "State the conditions"
+    memory.apply_all()
+    assert len(texts(memory)) == 2
+
+
+def test_a_statement_whose_proposal_went_stale_on_its_way_is_read_again(memory, writer):
+    chunk = memory.add("Dropout", OLD)
+
+    def rewords_meanwhile(request):
+        memory.edit("Reword", [update(chunk, text=OLD.replace("improves", "raises"))])
+        return {"statement": ""}
+
+    writer.script(keeps_everything, rewords_meanwhile)
+    assert "changed meanwhile" in memory.ingest_text(NEW).problem
+    assert memory.ingest_text(NEW, verbatim=True).sources[0].conflicts == 1
+
+
+def test_a_settled_conflict_returns_with_a_new_source(memory, conflict):
+    memory.apply(option(conflict, "Keep the old"))
+    assert memory.ingest_text(f"{NEW} Owls hunt.", verbatim=True).sources[0].conflicts == 1
+
+
+def test_a_rejection_holds_for_another_wording(memory, capable):
+    wordings = ("Basalt makes up most of the sea floor.", "Most of the ocean floor is basalt.")
+    capable.script(*(topic("Basalt", ([2], text)) for text in wordings))
+    memory.reject(*memory.ingest_text(PARAGRAPHS[0]).proposals)
+    assert "rejected earlier" in memory.ingest_text(PARAGRAPHS[0], again=True).summary
+    assert memory.review() == []
+
+
+@pytest.mark.parametrize("applied", [True, False])
+def test_a_removed_source_can_be_ingested_anew(memory, applied):
+    source_id = memory.ingest_text(TEXT, verbatim=True).sources[0].source_id
+    if applied:
+        memory.apply_all()
+    memory.remove_source(source_id)
+    memory.ingest_text(TEXT, verbatim=True)
+    memory.apply_all()
+    assert memory.store.records.count(Chunk, standing="supported") == len(texts(memory)) == 9
+
+
+def test_notes_from_one_template_are_sources_of_their_own(memory, tmp_path):
+    for day, result in (("Monday", "Owls hunt."), ("Tuesday", "Tea is a drink.")):
+        (file := tmp_path / f"{day}.txt").write_text(f"{TEXT}\n\n{result}")
+        memory.ingest(file, verbatim=True)
+        memory.apply_all()
+    assert [source.title for source in memory.store.sources.all()] == ["Monday", "Tuesday"]
+    assert memory.store.tree.doubted_ids() == []
+
+
+def test_flags_and_the_queue_follow_a_file_back_and_forth(memory, tmp_path):
+    def save(ending):
+        (file := tmp_path / "notes.txt").write_text(f"{TEXT} {ending}")
+        memory.ingest(file, verbatim=True)
+
+    save("Paris is in Spain.")
+    for ending in ("Owls hunt at night.", "Tea is a drink.", "Owls hunt at night."):
+        save(ending)
+        memory.apply_all()
+    assert "Paris is in Spain." not in texts(memory)
+    doubted = memory.store.records.many(Chunk, memory.store.tree.doubted_ids())
+    assert ([chunk.text for chunk in doubted], len(texts(memory))) == (["Tea is a drink."], 11)
+
+
+def test_giving_up_says_how_much_is_unread(memory, ollama):
+    ollama.fallback = "Rubbish."
+    paragraphs = (PARAGRAPHS[0].replace("Basalt", f"Rock {number}") for number in range(7))
+    report = memory.ingest_text("\n\n".join(paragraphs), depth="full")
+    assert "5 passages failed; stopped there, with 2 passages unread" in report.summary
 
 
 @pytest.mark.ollama

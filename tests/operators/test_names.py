@@ -3,6 +3,7 @@ import pytest
 from workbench.memory.records import Concept
 from workbench.operators import connect, names
 from workbench.operators.retrieve import Catalogue
+from workbench.operators.salience import is_aside
 from workbench.operators.standalone import leans_on_context, resolved
 
 
@@ -50,6 +51,32 @@ def test_a_relation_takes_only_a_verb_that_joins_the_two_names(text, label, type
 
 
 def test_a_pointing_phrase_gets_its_fuller_form_without_a_model():
-    text = resolved(None, "However, a filter removes this noise.", ["Sensors add thermal noise."])
+    text = resolved(None, "However, a filter removes this noise.", ["The flaw is thermal noise."])
     assert text == "A filter removes the thermal noise."
     assert not leans_on_context(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "before", "result"),
+    [
+        ("This noise helps exploration.", "Mutation adds noise.", "This noise helps exploration."),
+        ("This reduces the variance.", "Take the mean.", "This reduces the variance."),
+        ("No case has thus far been seen.", "", "No case has thus far been seen."),
+        ("However, p53 binds DNA.", "", "p53 binds DNA."),
+    ],
+)
+def test_what_cannot_be_resolved_safely_is_left_alone(text, before, result):
+    assert resolved(None, text, [before]) == result
+
+
+@pytest.mark.parametrize(
+    ("text", "aside"),
+    [
+        ("A hash table gives constant-time lookup.", False),
+        ("The rate doubles with heat (Fig. 2).", False),
+        ("Table 2 lists the rates.", True),
+        ("Why does it double?", True),
+    ],
+)
+def test_remarks_about_the_document_are_no_claims(text, aside):
+    assert is_aside(text) == aside

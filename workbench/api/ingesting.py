@@ -27,9 +27,11 @@ class Ingesting(Base):
         task: Task = UNWATCHED,
     ) -> Report:
         """Store files or folders as sources and queue proposals from what is unread in them."""
-        from workbench.operators.ingestion import Manner, ingest_files
+        from workbench.operators.ingestion import Ingestion, Manner
 
-        return ingest_files(self._context(task), map(Path, paths), Manner(verbatim, depth, again))
+        return Ingestion(self._context(task), Manner(verbatim, depth, again)).files(
+            map(Path, paths)
+        )
 
     def ingest_text(
         self,
@@ -43,10 +45,10 @@ class Ingesting(Base):
         task: Task = UNWATCHED,
     ) -> Report:
         """The same for a text. `author` names the agent that sent it."""
-        from workbench.operators.ingestion import Manner, ingest_text
+        from workbench.operators.ingestion import Ingestion, Manner
 
         context = self._context(task, author=author)
-        return ingest_text(context, text, title, Manner(verbatim, depth, again))
+        return Ingestion(context, Manner(verbatim, depth, again)).text(text, title)
 
     def resume(
         self,
@@ -58,9 +60,9 @@ class Ingesting(Base):
         task: Task = UNWATCHED,
     ) -> Report:
         """Read the failed and unread passages of a stored source, or with `again` all of it."""
-        from workbench.operators.ingestion import Manner, resume
+        from workbench.operators.ingestion import Ingestion, Manner
 
-        return resume(self._context(task), source_id, Manner(verbatim, depth, again))
+        return Ingestion(self._context(task), Manner(verbatim, depth, again)).resume(source_id)
 
     def echoes(self, chunk_id: str, *, wait: bool = True, task: Task = UNWATCHED) -> list[Echo]:
         """The chunks that this one repeats or contradicts."""

@@ -6,6 +6,7 @@ import click
 
 from workbench.api import Memory
 from workbench.cli.common import Result, changed, command
+from workbench.errors import InvalidInput
 from workbench.memory.history import Status
 from workbench.memory.proposals import Choice, Line
 from workbench.memory.review import Card
@@ -13,6 +14,7 @@ from workbench.text import counted, word_diff
 
 _IDS = click.argument("ids", nargs=-1, type=int)
 _ALL = click.option("--all", "everything", is_flag=True, help="Every pending proposal.")
+_OUTDATED = "`review --status outdated` lists them, and `retry` proposes one afresh."
 _MARKS = {True: "✓", False: "!", None: "?"}
 
 
@@ -24,6 +26,8 @@ def review(memory: Memory, status: Status) -> Result:
     """Show proposals as diffs."""
     cards = memory.review(status)
     text = "\n\n".join(_card_text(memory, card) for card in cards) or f"No {status} proposals."
+    if status == "pending" and (outdated := memory.store.queue.count("outdated")):
+        text += f"\n\nOutdated: {outdated:,}. {_OUTDATED}"
     return Result([_card_data(memory, card) for card in cards], text)
 
 
@@ -49,6 +53,10 @@ def apply(
     _require_one(ids, everything or passed)
     if (option > 1 or skip or texts) and len(ids) != 1:
         raise click.UsageError("--option, --skip and --text go with a single ID.")
+    if skip or texts:
+        lines = {line.id for line in memory.card(Choice(ids[0], option - 1)).lines}
+        for unknown in {*skip, *dict(texts)} - lines:
+            raise InvalidInput(f"Proposal {ids[0]} has no line {unknown}; `review` shows the ids.")
     if ids:
         return changed(
             memory.apply(*(Choice(i, option - 1, frozenset(skip), dict(texts)) for i in ids))
@@ -56,7 +64,7 @@ def apply(
     outdated = memory.store.queue.count("outdated")
     result = changed(memory.apply_all(safe=passed))
     if left := max(0, memory.store.queue.count("outdated") - outdated):
-        note = f"\n{counted(left, 'proposal')} went outdated; see `review --status outdated`."
+        note = f"\n{counted(left, 'proposal')} went outdated. {_OUTDATED}"
         return result._replace(text=result.text + note)
     return result
 

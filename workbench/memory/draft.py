@@ -36,6 +36,22 @@ class Draft:
 
     def resolve(self, edits: Iterable[Edit]) -> list[Delta]:
         """Raises Outdated or InvalidInput unless all of `edits` can be applied."""
+        self._take(edits)
+        if self._mode != "replay":
+            consequences.follow(self.view)
+        return self.view.deltas()
+
+    def admits(self, edits: Iterable[Edit]) -> bool:
+        """Take `edits` on top of the earlier ones if that is possible, and else leave no trace."""
+        try:
+            self._take(edits)
+        except (Outdated, InvalidInput):
+            self.view.take_back()
+            return False
+        return True
+
+    def _take(self, edits: Iterable[Edit]) -> None:
+        self.view.begin()
         for edit in edits:
             match edit:
                 case Create():
@@ -45,13 +61,11 @@ class Draft:
                 case Delete():
                     heir = edit.heir and self._stand_ins.get(edit.heir, edit.heir)
                     self._delete(self._as_seen(edit), heir)
-        for record in self.view.written():  # Also those that were removed and put back unchanged.
-            self._check_references(record)
-        for delta in self.view.deltas():
-            self._check(delta)
-        if self._mode != "replay":
-            consequences.follow(self.view)
-        return self.view.deltas()
+        for delta in self.view.latest():
+            if delta.after:  # Also one that was removed and put back unchanged.
+                self._check_references(delta.after)
+            if delta.before != delta.after:
+                self._check(delta)
 
     def _create(self, record: Record) -> None:
         if self.view.find(record.id):

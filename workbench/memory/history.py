@@ -13,6 +13,7 @@ from workbench.memory.edits import Delta
 from workbench.memory.file import MemoryFile
 from workbench.memory.records import AnyRecord, Chunk, Record
 from workbench.memory.tables import as_json
+from workbench.text import word_count
 
 ChangeKind = Literal["edit", "import", "apply", "reject", "restore", "revert", "undo", "redo"]
 Status = Literal["pending", "applied", "rejected", "outdated", "superseded"]
@@ -149,7 +150,7 @@ def _delta(id: str, before: str | None, after: str | None) -> Delta:
 
 
 def _words(record: Record | None) -> int:
-    return len(record.text.split()) if isinstance(record, Chunk) else 0
+    return word_count(record.text) if isinstance(record, Chunk) else 0
 
 
 @cache

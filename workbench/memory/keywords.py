@@ -1,24 +1,22 @@
 """The keyword and name indexes, which the write path keeps in step with the records."""
 
-import re
 from collections.abc import Sequence
 
 from workbench.memory.edits import Delta
 from workbench.memory.file import MemoryFile
 from workbench.memory.records import Chunk, Concept, Record
 from workbench.memory.tree import folded
-from workbench.text import UNSPACED
+from workbench.text import spaced
 
-_UNSPACED = re.compile(f"[{UNSPACED}]")
 _INDEXES: dict[type[Record], str] = {Chunk: "chunk_words", Concept: "concept_words"}
 
 
 def indexed_words(record: Record | None) -> str:
     match record:
         case Chunk():
-            return _spaced(record.text)
+            return spaced(record.text)
         case Concept():
-            return _spaced("\n".join((record.name, *record.aliases, record.description)))
+            return spaced("\n".join((record.name, *record.aliases, record.description)))
     return ""
 
 
@@ -32,7 +30,7 @@ class Keywords:
         """Ids and BM25 scores of the chunks or concepts with any of `phrases`, best first."""
         if not phrases:
             return []
-        query = " OR ".join('"{}"'.format(_spaced(p).replace('"', '""')) for p in phrases)
+        query = " OR ".join('"{}"'.format(spaced(p).replace('"', '""')) for p in phrases)
         index = _INDEXES[kind]
         sql = f"""
             SELECT id, -score FROM (
@@ -60,10 +58,6 @@ class Keywords:
             self._file.many(sql, rows)
         names = (name for delta in deltas for name in _names(delta.after))
         self._file.many("INSERT OR IGNORE INTO names VALUES (?, ?)", names)
-
-
-def _spaced(text: str) -> str:
-    return _UNSPACED.sub(r" \g<0> ", text)
 
 
 def _reworded(deltas: Sequence[Delta], kind: type[Record]) -> list[Delta]:

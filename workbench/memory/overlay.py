@@ -14,6 +14,7 @@ class Overlay:
         self._tables, self._tree = tables, tree
         self._stored: dict[str, Record | None] = {}
         self._changed: dict[str, Record | None] = {}
+        self._before_step: dict[str, Record | None] = {}
         # Ids that at some point had this reference or identity; readers check that they still do.
         self._by_target: dict[str, dict[str, None]] = defaultdict(dict)
         self._by_identity: dict[object, dict[str, None]] = defaultdict(dict)
@@ -28,6 +29,7 @@ class Overlay:
         return self._changed[id] if id in self._changed else self.stored(id)
 
     def put(self, record: Record) -> None:
+        self._before_step.setdefault(record.id, self.find(record.id))
         self._changed[record.id] = record = self._positioned(record)
         for target in record.references().values():
             self._by_target[target][record.id] = None
@@ -35,6 +37,7 @@ class Overlay:
             self._by_identity[identity][record.id] = None
 
     def remove(self, id: str) -> None:
+        self._before_step.setdefault(id, self.find(id))
         self._changed[id] = None
 
     def referrers(self, id: str) -> list[Record]:
@@ -60,8 +63,15 @@ class Overlay:
         concepts = self._current(list(self._tree.called(name)), {})
         return next((c for c in concepts if isinstance(c, Concept) and name in c.aliases), None)
 
-    def written(self) -> list[Record]:
-        return list(filter(None, self._changed.values()))
+    def begin(self) -> None:
+        """Start a step, which `latest` reports and `take_back` reverses."""
+        self._before_step = {}
+
+    def latest(self) -> list[Delta]:
+        return [Delta(id, self.stored(id), self.find(id)) for id in self._before_step]
+
+    def take_back(self) -> None:
+        self._changed |= self._before_step
 
     def deltas(self) -> list[Delta]:
         deltas = (Delta(id, self.stored(id), after) for id, after in self._changed.items())

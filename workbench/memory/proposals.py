@@ -36,6 +36,7 @@ class Proposal(msgspec.Struct, frozen=True, kw_only=True):
     on_reject: tuple[Edit, ...] = ()  # Keeps what a rejection must not lose.
     # Hashes of what is offered, each with the record it concerns (or ""), to never repeat it.
     marks: tuple[tuple[str, str], ...] = ()
+    carries: tuple[str, ...] = ()  # The marks of other proposals' statements that it would store.
     value: float = 0  # Higher comes first.
     calls: tuple[int, ...] = ()
 

@@ -68,7 +68,8 @@ class Queue:
         """What became of the proposals that offered this. A part left out counts as rejected."""
         sql = """
             SELECT iif(record_id IN (SELECT value FROM json_each(skipped)), 'rejected', status)
-            FROM proposal_marks JOIN proposals ON id = proposal_id WHERE mark = ?"""
+            FROM proposal_marks JOIN proposals ON proposals.id = proposal_id WHERE mark = ?
+            AND NOT EXISTS (SELECT 1 FROM sources WHERE sources.id = source_id AND removed)"""
         return set(self._file.column(sql, mark))
 
     def add(self, proposal: Proposal, status: Status, lines: Sequence[Line]) -> int:
@@ -101,11 +102,12 @@ class Queue:
             ),
         )
 
-    def affected_by(self, deltas: Sequence[Delta]) -> list[int]:
-        """The undecided proposals that these deltas may have outdated, or made valid again."""
+    def affected_by(self, deltas: Sequence[Delta], decisions: Sequence[Decision]) -> list[int]:
+        """The undecided proposals that a change may have outdated, or made valid again."""
         if not self.count() and not self.count("outdated"):
             return []
         touched = {watched for delta in deltas for watched in _touched(delta)}
+        touched.update(mark for d in decisions for mark, _ in self.get(d.proposal_id).marks)
         sql = """
             SELECT DISTINCT proposal_id FROM json_each(?) AS touched
             CROSS JOIN proposal_watches ON watched = touched.value
@@ -132,7 +134,7 @@ class Queue:
 
 def _watched(proposal: Proposal) -> set[str]:
     """All that the default option reads or writes, but for concepts that it only ensures."""
-    watched: set[str] = set()
+    watched = set(proposal.carries)
     created: set[str] = set()
     for edit in proposal.options[0].edits:
         match edit:

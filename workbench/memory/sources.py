@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from threading import get_ident
 from typing import Literal, NamedTuple
 
 from workbench.memory.edits import Delta
@@ -38,6 +39,7 @@ class Excerpt(NamedTuple):
 class Sources:
     def __init__(self, file: MemoryFile, tables: Tables) -> None:
         self._file, self._tables = file, tables
+        self._last_text: tuple[object, str] = (None, "")
 
     def add(self, source: Source, version: Version, text: str, passages: Iterable[Passage]) -> None:
         """Store a version of a source, and the source itself if it is new."""
@@ -70,13 +72,15 @@ class Sources:
         return self._tables.select(Version, condition, as_json(list(keys)))
 
     def text(self, version_id: str) -> str:
-        return str(
-            self._file.value("SELECT text FROM texts WHERE version_id = ?", version_id) or ""
-        )
+        """The last one is kept while nothing is written, since quotations come in runs."""
+        wanted, (kept, text) = (version_id, get_ident(), self._file.pulse()), self._last_text
+        if wanted != kept:
+            text = self._file.value("SELECT text FROM texts WHERE version_id = ?", version_id) or ""
+            self._last_text = (wanted, text)
+        return text
 
     def quote(self, span: Span) -> str:
-        sql = "SELECT substr(text, ?, ?) FROM texts WHERE version_id = ?"
-        return str(self._file.value(sql, span.start + 1, span.end - span.start, span[0]) or "")
+        return self.text(span.version_id)[span.start : span.end]
 
     def excerpt(self, span: Span, context: int = 400) -> Excerpt:
         version = self._tables.get(Version, span.version_id)

@@ -64,13 +64,19 @@ class Store:
             self.keywords.learn(deltas)
             self.queue.record(decisions)
             reopened = [decision.proposal_id for decision in decisions if decision.after in OPEN]
-            self.recheck({*self.queue.affected_by(deltas), *reopened})
+            self.recheck({*self.queue.affected_by(deltas, decisions), *reopened})
             return self.history.append(kind, label, deltas, decisions)
 
     def resolve(self, edits: Iterable[Edit], mode: Mode = "proposal") -> list[Delta]:
         """All that `edits` would change now. Raises Outdated or InvalidInput if they cannot."""
         with self.file.reading():
             return Draft(Overlay(self.records, self.tree), mode).resolve(edits)
+
+    def compatible(self, proposal_ids: Iterable[int]) -> list[int]:
+        """Those that stay valid when the ones before them are applied."""
+        with self.file.reading():
+            draft = Draft(Overlay(self.records, self.tree), "proposal")
+            return [id for id in proposal_ids if draft.admits(self.queue.get(id).options[0].edits)]
 
     def describe(self, deltas: Sequence[Delta]) -> list[Line]:
         return describe(deltas, self.records, self.sources)
@@ -81,12 +87,19 @@ class Store:
             lines = self.describe(self.resolve(proposal.options[0].edits))
             return self.queue.add(proposal, "pending", lines)
 
+    def vet(self, proposal: Proposal) -> None:
+        """Raises Outdated if it would store a statement that has been rejected meanwhile."""
+        for fates in map(self.queue.fates, proposal.carries):
+            if "rejected" in fates and "applied" not in fates:
+                raise Outdated("The statement that it is compared with was rejected.")
+
     def recheck(self, proposal_ids: Iterable[int]) -> None:
         """Mark undecided proposals as outdated, or as pending again."""
-        for id in proposal_ids:
-            try:
-                self.resolve(self.queue.get(id).options[0].edits)
-            except (Outdated, InvalidInput):
-                self.queue.record([Decision(id, "pending", "outdated")])
-            else:
-                self.queue.record([Decision(id, "outdated", "pending")])
+        with self.file.writing():
+            for id in proposal_ids:
+                try:
+                    self.vet(proposal := self.queue.get(id))
+                    changes = bool(self.resolve(proposal.options[0].edits))
+                except (Outdated, InvalidInput):
+                    changes = False
+                self.queue.record([Decision(id, "pending", "pending" if changes else "outdated")])

@@ -9,6 +9,7 @@ from workbench.formats.sentences import sentences
 from workbench.memory.records import Version
 from workbench.memory.sources import Passage
 from workbench.memory.store import Store
+from workbench.text import word_count
 
 Depth = Literal["key", "full"]
 
@@ -47,7 +48,7 @@ def plan(
         [] if again else [v for v in store.sources.versions(version.source_id) if v != version]
     )
     keys, seen = _read_before(store, earlier, passages)
-    words = sum(len(text[p.start : p.end].split()) for p in passages if p.key not in keys)
+    words = sum(word_count(text[p.start : p.end]) for p in passages if p.key not in keys)
     share = min(1, math.sqrt(_KEPT_WHOLE / max(words, 1))) if depth == "key" else 1
     enough = math.inf if bundle else _WORDS_KEPT_PER_BATCH / share
     batches: list[Batch] = []
@@ -93,6 +94,6 @@ def _parts(all: Sequence[Sentence], max_tokens: int) -> Iterator[tuple[Sentence,
 def _joins(last: Batch, batch: Batch, enough: float, max_tokens: int) -> bool:
     return (
         last.passages[-1].heading == batch.passages[0].heading
-        and len(last.text.split()) < enough
+        and word_count(last.text) < enough
         and tokens_in(last.text + batch.text) <= max_tokens
     )

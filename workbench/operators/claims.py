@@ -115,7 +115,8 @@ class Neighbourhood:
         if self._vectors is None:
             return []
         cosines = self._vectors[: len(self._claims)] @ vector
-        rows = np.argsort(-cosines)[: 2 * NEIGHBOURS]
+        count = min(2 * NEIGHBOURS, len(cosines))
+        rows = np.argpartition(cosines, -count)[-count:]
         near = ((self._claims[row], float(cosines[row])) for row in rows)
         return [(claim, cosine) for claim, cosine in near if self._is_undecided(claim)]
 

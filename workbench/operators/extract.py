@@ -19,7 +19,7 @@ from workbench.operators.context import Context
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.standalone import leans_on_context, resolved
 from workbench.search.words import content_words
-from workbench.text import canonical
+from workbench.text import canonical, word_count
 
 _FOOTING = 0.4  # The share of a chunk's words that its passage must have.
 _WORDS_PER_CHUNK = 16
@@ -100,7 +100,7 @@ def select(context: Context, batch: Batch, offered: Sequence[Sentence]) -> Extra
 def summarise(context: Context, batch: Batch, known: Sequence[str]) -> Extraction:
     """A capable writer chooses the claims and words them itself."""
     count = len(batch.sentences)
-    most = max(1, round(batch.share * len(batch.text.split()) / _WORDS_PER_CHUNK))
+    most = max(1, round(batch.share * word_count(batch.text) / _WORDS_PER_CHUNK))
     values = {
         "sentences": numbered(sentence.text for sentence in batch.sentences),
         "heading": batch.passages[0].heading or "none",

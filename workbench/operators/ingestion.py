@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,16 +12,18 @@ from filelock import FileLock, Timeout
 from workbench.errors import BadReply, InvalidInput, ModelUnavailable
 from workbench.formats import readers
 from workbench.formats.document import Document, Sentence
-from workbench.memory.edits import Create
+from workbench.memory.history import now
 from workbench.memory.proposals import Proposal
-from workbench.memory.records import Conflict, Evidence, Source, Span, Version
+from workbench.memory.records import Conflict, Source, Span, Version
 from workbench.operators.batches import Batch, Depth
+from workbench.operators.claims import Neighbourhood
 from workbench.operators.context import Context
-from workbench.operators.intake import store_document, vanished_evidence
+from workbench.operators.intake import store_document
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.outcome import Outcome, Report
-from workbench.operators.reading import Reading
+from workbench.operators.reading import Reading, incoming_spans
 from workbench.operators.repair_conflict import claim_for, conflict_between, repair
+from workbench.operators.revisions import Revision
 from workbench.paths import cache_folder
 from workbench.text import digest
 
@@ -32,26 +34,68 @@ class Manner(NamedTuple):
     again: bool = False
 
 
-def ingest_files(context: Context, paths: Iterable[Path], manner: Manner) -> Report:
-    """A file that cannot be read is reported, and the others go on."""
-    report = Report(notes=context.notes)
-    for path in readers.source_files(paths):
-        context.task.check()
+class Ingestion:
+    """One job. All of its sources are compared with each other."""
+
+    def __init__(self, context: Context, manner: Manner) -> None:
+        self._context, self._store, self._manner = context, context.store, manner
+
+    def files(self, paths: Iterable[Path]) -> Report:
+        """A file that cannot be read is reported, and the others go on."""
+        report = Report(notes=self._context.notes)
+        for path in readers.source_files(paths):
+            self._context.task.check()
+            try:
+                report.sources.append(self._document(readers.read_file(path)))
+            except InvalidInput as error:
+                report.sources.append(Outcome(path.name, error=str(error)))
+        return report
+
+    def text(self, text: str, title: str) -> Report:
+        return Report([self._document(readers.read_text(text, title))], self._context.notes)
+
+    def resume(self, source_id: str) -> Report:
+        version = self._store.sources.versions(self._store.records.get(Source, source_id).id)[-1]
+        return Report([self._read(version)], self._context.notes)
+
+    def _document(self, document: Document) -> Outcome:
+        if not document.paragraphs:
+            return Outcome(document.title, note=document.note)
+        started = now()
+        version = store_document(self._store, document)
+        return self._read(version, is_new=version.stored_at >= started)
+
+    def _read(self, version: Version, is_new: bool = False) -> Outcome:
+        sources, context = self._store.sources, self._context
+        source = sources.of_version(version.id)
+        outcome = Outcome(source.title, source.id)
+        outcome.is_revision = is_new and len(sources.versions(source.id)) > 1
+        with _claimed(context, source):
+            revision = Revision(self._store, version)
+            revision.withdraw_pending()
+            if self._manner.again or any(p.state != "read" for p in sources.passages(version.id)):
+                self._read_passages(version, outcome)
+            else:
+                outcome.read_before = not is_new
+            for proposal in revision.proposals():
+                if not context.offered(proposal.marks[0][0]):
+                    outcome.proposals += filter(None, [context.queue(proposal)])
+        return outcome
+
+    def _read_passages(self, version: Version, outcome: Outcome) -> None:
+        verbatim, depth, again = self._manner
         try:
-            report.sources.append(_ingest(context, readers.read_file(path), manner))
-        except InvalidInput as error:
-            report.sources.append(Outcome(path.name, error=str(error)))
-    return report
+            reading = Reading(self._context, self._neighbourhood, version, outcome, verbatim)
+            reading.read(reading.plan(depth or ("full" if verbatim else "key"), again))
+        except ModelUnavailable as error:
+            raise ModelUnavailable(
+                f"{error} “{outcome.title}” is stored, with the proposals made so far: ingesting "
+                "it again resumes, and verbatim ingestion needs no Ollama."
+            ) from error
 
-
-def ingest_text(context: Context, text: str, title: str, manner: Manner) -> Report:
-    return Report([_ingest(context, readers.read_text(text, title), manner)], context.notes)
-
-
-def resume(context: Context, source_id: str, manner: Manner) -> Report:
-    source = context.store.records.get(Source, source_id)
-    version = context.store.sources.versions(source.id)[-1]
-    return Report([_read(context, version, manner)], context.notes)
+    @cached_property
+    def _neighbourhood(self) -> Neighbourhood:
+        return Neighbourhood(self._context)
 
 
 def rereadings(context: Context, scope: Scope, *, verbatim: bool) -> Iterator[Opportunity]:
@@ -63,7 +107,7 @@ def rereadings(context: Context, scope: Scope, *, verbatim: bool) -> Iterator[Op
         sources = list(dict.fromkeys(map(store.sources.of_version, sorted(versions))))
     for source in sources:
         version = store.sources.versions(source.id)[-1]
-        propose = partial(_reread, context, version, Manner(verbatim, again=True))
+        propose = partial(_reread, context, source, Manner(verbatim, again=True))
         yield Opportunity(digest("reread", version.id, verbatim), 0.1, propose, int(not verbatim))
 
 
@@ -78,22 +122,17 @@ def retry(context: Context, proposal: Proposal) -> list[int]:
         fresh = repair(context, conflict, old, new, write=write)
         kept = {"marks": proposal.marks, "source_id": proposal.source_id}
         return list(filter(None, [context.queue(msgspec.structs.replace(fresh, **kept))]))
-    spans = proposal.pair[1].spans if proposal.pair else _spans_added_by(proposal)
+    spans = incoming_spans(proposal)
     if not spans:
         return []
     version = store.records.get(Version, spans[0].version_id)
     outcome = Outcome("")
-    reading = Reading(context, version, outcome, verbatim=not write)
+    reading = Reading(context, Neighbourhood(context), version, outcome, verbatim=not write)
     batches = reading.plan("full", again=True)
     reading.read([part for batch in batches if (part := _narrowed(batch, spans)).sentences])
     if outcome.failures:
         raise BadReply(outcome.failures[0])
     return outcome.proposals
-
-
-def _spans_added_by(proposal: Proposal) -> tuple[Span, ...]:
-    records = (edit.record for edit in proposal.options[0].edits if isinstance(edit, Create))
-    return tuple(record.span for record in records if isinstance(record, Evidence))
 
 
 def _narrowed(batch: Batch, spans: Iterable[Span]) -> Batch:
@@ -103,41 +142,11 @@ def _narrowed(batch: Batch, spans: Iterable[Span]) -> Batch:
     return batch._replace(sentences=tuple(filter(is_cited, batch.sentences)))
 
 
-def _reread(context: Context, version: Version, manner: Manner) -> list[Proposal]:
+def _reread(context: Context, source: Source, manner: Manner) -> list[Proposal]:
     """Reading queues its proposals by itself, each as soon as it is ready."""
-    outcome = _read(context, version, manner)
-    if outcome.problem:
-        raise BadReply(outcome.problem)
+    if problem := Ingestion(context, manner).resume(source.id).problem:
+        raise BadReply(problem)
     return []
-
-
-def _ingest(context: Context, document: Document, manner: Manner) -> Outcome:
-    if not document.paragraphs:
-        return Outcome(document.title, note=document.note)
-    return _read(context, store_document(context.store, document), manner)
-
-
-def _read(context: Context, version: Version, manner: Manner) -> Outcome:
-    store = context.store
-    source = store.sources.of_version(version.id)
-    outcome = Outcome(source.title, source.id)
-    with _claimed(context, source):
-        if manner.again or any(p.state != "read" for p in store.sources.passages(version.id)):
-            depth = manner.depth or ("full" if manner.verbatim else "key")
-            try:
-                reading = Reading(context, version, outcome, manner.verbatim)
-                reading.read(reading.plan(depth, manner.again))
-            except ModelUnavailable as error:
-                raise ModelUnavailable(
-                    f"{error} {source.title} is stored, with the proposals made so far: ingesting "
-                    "it again resumes, and verbatim ingestion needs no Ollama."
-                ) from error
-        else:
-            outcome.read_before = True
-        for proposal in vanished_evidence(store, version):
-            if not context.offered(proposal.marks[0][0]):
-                outcome.proposals += filter(None, [context.queue(proposal)])
-    return outcome
 
 
 @contextmanager
@@ -152,3 +161,7 @@ def _claimed(context: Context, source: Source) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def ingest_text(context: Context, text: str, title: str, manner: Manner) -> Report:
+    return Ingestion(context, manner).text(text, title)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from workbench.search.words import STOP_WORDS
-from workbench.text import UNSPACED, canonical
+from workbench.text import UNSPACED, canonical, capitalised, word_count
 
 # Symbols are tokens, so "(μ,λ)-ES" is not "(μ+λ)-ES"; hyphens are not, as in "step-size".
 TOKEN = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+|[^\w\s\-‐‑–]")
@@ -42,10 +42,9 @@ def tidied(name: str) -> str:
     """A proposed name as it is filed, or "" if it is no name."""
     name = canonical(re.sub(r"\s+" + _ABBREVIATED.pattern + "$", "", name)).strip("\"'“”.:; ")
     name = re.sub(r"^(?:the|an?) (?=\w)|^\d+(?:\.\d+)*\.? (?=\w)", "", name, flags=re.IGNORECASE)
-    if len(name.split()) > _MAX_WORDS or not re.search(r"[^\W\d_]", name):
+    if word_count(name) > _MAX_WORDS or not re.search(r"[^\W\d_]", name):
         return ""
-    first = name.split()[0]
-    return name[0].upper() + name[1:] if first.islower() and first.isascii() else name
+    return capitalised(name)
 
 
 def occurrences(name: str, text: str) -> list[str]:

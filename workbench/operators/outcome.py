@@ -20,6 +20,8 @@ class Outcome(msgspec.Struct):
     passed_over: int = 0  # Sentences that are not key claims.
     dropped: int = 0  # The writer's chunks without footing in their passage.
     empty: int = 0  # Passages for which the writer proposed nothing.
+    unread: int = 0  # Passages left when the run gave up.
+    is_revision: bool = False
     read_before: bool = False
     note: str = ""  # Why there was nothing to read.
     failures: list[str] = []  # Passages at which the writer failed.
@@ -31,15 +33,17 @@ class Outcome(msgspec.Struct):
             return self.error
         conflicts = f" ({counted(self.conflicts, 'conflict')})" if self.conflicts else ""
         parts = (
+            (self.is_revision, "a new version"),
             (self.proposals, f"{counted(len(self.proposals), 'proposal')} to review{conflicts}"),
-            (self.read_before, "already known, so it was not read again"),
+            (self.read_before, "already known, so it was not reread (--again does that)"),
             (self.known, f"{counted(self.known, 'statement')} already known"),
             (self.waiting, f"{counted(self.waiting, 'statement')} already in the queue"),
             (self.rejected, f"{counted(self.rejected, 'statement')} rejected earlier"),
             (self.empty, f"the model proposed nothing for {counted(self.empty, 'passage')}"),
             (self.dropped, f"{counted(self.dropped, 'chunk')} without footing in the text dropped"),
             (self.passed_over, f"{counted(self.passed_over, 'sentence')} passed over"),
-            (self.failures, f"the model failed at {counted(len(self.failures), 'passage')}"),
+            (self.failures, f"{counted(len(self.failures), 'passage')} failed"),
+            (self.unread, f"stopped there, with {counted(self.unread, 'passage')} unread"),
         )
         said = "; ".join(text for amount, text in parts if amount) or "nothing found"
         return f"{self.title}: {said}. {self.note}".strip()
@@ -51,8 +55,8 @@ class Outcome(msgspec.Struct):
             return self.error
         passages = "".join(f"\n  {failure}" for failure in self.failures[:_FAILURES_LISTED])
         return (
-            f"The model failed at {counted(len(self.failures), 'passage')} of {self.title}. "
-            f"Ingest it again to retry just those, with another model or verbatim.{passages}"
+            f"{counted(len(self.failures), 'passage')} of {self.title} failed. "
+            f"Ingest it again to retry what is missing, with another model or verbatim.{passages}"
         )
 
 

@@ -6,17 +6,18 @@ from msgspec.structs import replace
 
 from workbench.errors import BadReply
 from workbench.formats.document import Sentence
-from workbench.memory.curation import new_relation
-from workbench.memory.edits import Create
-from workbench.memory.proposals import Check, Proposal
+from workbench.memory.curation import new_relation, support
+from workbench.memory.edits import Create, expect, update
+from workbench.memory.proposals import Check, Option, Proposal
 from workbench.memory.records import Chunk, Citation, Concept, Relation, Span, Statement, Version
 from workbench.operators import checks, connect
 from workbench.operators.add import Additions
 from workbench.operators.claims import Claim, Match, Neighbourhood, mark_of
 from workbench.operators.context import Context
-from workbench.operators.extract import Finding
+from workbench.operators.extract import Finding, quoted
 from workbench.operators.repair_conflict import conflict_between, repair
 from workbench.operators.restatement import restatement
+from workbench.text import digest
 
 _CARD_SIZE = 12  # chunks
 
@@ -25,13 +26,14 @@ class Placement:
     def __init__(
         self,
         context: Context,
+        neighbourhood: Neighbourhood,
         version: Version,
         emit: Callable[[Proposal], int | None],
         write: bool,
     ) -> None:
         self._context, self._version, self._emit, self._write = context, version, emit, write
         self._source = context.store.sources.of_version(version.id)
-        self.neighbourhood = Neighbourhood(context)
+        self.neighbourhood = neighbourhood
         self.held: dict[str, Additions] = {}  # By concept. They wait for more on the same concept.
         self._related: set[str] = set()
 
@@ -71,6 +73,19 @@ class Placement:
                 found += 1
         return found
 
+    def restore(self, chunk: Chunk, sentence: Sentence) -> None:
+        """Offer a sentence as evidence for the identical chunk, which has lost its own."""
+        old = Claim.stored(self._context.store, chunk)
+        mark = digest("evidence", chunk.id, self._version.id)
+        evidence = support(chunk.id, self._spans([sentence]))
+        edits = (expect(chunk, "text"), *evidence, update(chunk, standing="supported", flag=""))
+        if not self._context.offered(mark):
+            option = Option("Add the evidence", edits, (quoted(sentence).check,))
+            reason = f"{self._source.title} supports a chunk that had lost its evidence."
+            fields = {"concept": old.statement.concept, "marks": ((mark, ""),)}
+            proposal = Proposal(operator="update", reason=reason, options=(option,))
+            self._emit(replace(proposal, source_id=self._source.id, **fields))
+
     def offer(
         self, match: Match, claim: Claim, marks: Sequence[tuple[str, str]], calls: Sequence[int]
     ) -> None:
@@ -82,7 +97,8 @@ class Placement:
         texts = (match.other.chunk.text, claim.chunk.text)
         opinion = checks.on_pair(self._context, *texts, match.comparison.bearing)
         options = (replace(o, checks=(*o.checks, *opinion)) for o in proposal.options)
-        proposal = replace(proposal, options=tuple(options))
+        carries = (mark_of(texts[0]),) if match.other.edits else ()
+        proposal = replace(proposal, options=tuple(options), carries=carries)
         # After the additions, which may hold the chunk that it is about.
         fields = {
             "marks": (*marks, *proposal.marks),
@@ -97,8 +113,8 @@ class Placement:
                 self.neighbourhood.queued(card.claims, id)
 
     def _claim(self, finding: Finding, concept: Concept) -> Claim:
-        quoted = finding.text == finding.sentences[0].text
-        standing = "supported" if quoted or finding.check.passed else "unchecked"
+        verbatim = finding.text == finding.sentences[0].text
+        standing = "supported" if verbatim or finding.check.passed else "unchecked"
         chunk = Chunk(concept_id=concept.id, text=finding.text, kind=finding.kind, origin="source")
         statement = Statement(finding.text, concept.name, self._spans(finding.sentences))
         catalogue = self.neighbourhood.catalogue

@@ -1,19 +1,23 @@
 """One pass over a source: batches to findings to proposals, resumable at any point."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
+from typing import Literal
 
 from workbench.errors import BadReply, InvalidInput, TooLong
 from workbench.formats.document import Sentence
+from workbench.memory.consequences import NO_EVIDENCE
+from workbench.memory.edits import Create
 from workbench.memory.proposals import Proposal
-from workbench.memory.records import Source, Version
+from workbench.memory.records import Evidence, Source, Span, Version
+from workbench.memory.rules import MAX_TEXT
 from workbench.memory.sources import Passage, page_of
 from workbench.operators import extract
 from workbench.operators.batches import Batch, Depth, plan
-from workbench.operators.claims import mark_of
+from workbench.operators.claims import Neighbourhood, mark_of
 from workbench.operators.context import Context
 from workbench.operators.filing import Filing
 from workbench.operators.outcome import Outcome
@@ -32,14 +36,19 @@ Extracted = tuple[extract.Extraction, list[int]]  # With the model calls behind 
 
 class Reading:
     def __init__(
-        self, context: Context, version: Version, outcome: Outcome, verbatim: bool
+        self,
+        context: Context,
+        neighbourhood: Neighbourhood,
+        version: Version,
+        outcome: Outcome,
+        verbatim: bool,
     ) -> None:
         self._context, self._store = context, context.store
         self._version, self._outcome, self._verbatim = version, outcome, verbatim
         self._source = self._store.sources.of_version(version.id)
         self._profile = None if verbatim else context.writer.profile
         self._capable = bool(self._profile and self._profile.capable)
-        self._placement = Placement(context, version, self._emit, write=not verbatim)
+        self._placement = Placement(context, neighbourhood, version, self._emit, write=not verbatim)
         self._catalogue = self._placement.neighbourhood.catalogue
         text = self._store.sources.text(version.id)
         self._filing = Filing(context, self._catalogue, self._source, text, self._capable)
@@ -55,12 +64,11 @@ class Reading:
         try:
             for done, (batch, extraction) in enumerate(self._extractions(batches)):
                 self._context.task.progress(message, done, len(batches))
-                self._catalogue.refresh()
                 try:
                     concepts, failures = self._place(batch, *extraction()), 0
                 except BadReply as error:
                     concepts, failures = set(), failures + 1
-                    self._fail(batch, str(error))
+                    self._fail(batch.sentences[0].start, batch.text, batch.passages, str(error))
                 continues = batches[done + 1].passages[:1] if done + 1 < len(batches) else ()
                 self._finished += (p for p in batch.passages if p not in continues)
                 # The first card goes out at once; others wait while their concept goes on.
@@ -68,6 +76,7 @@ class Reading:
                 waiting = {*concepts, subject and subject.id} if self._outcome.proposals else set()
                 self._settle([id for id in self._placement.held if id not in waiting])
                 if failures == _GIVE_UP_AFTER:
+                    self._outcome.unread = len(batches) - done - 1
                     break
         finally:
             self._settle(list(self._placement.held))
@@ -117,26 +126,40 @@ class Reading:
     def _place(self, batch: Batch, extraction: extract.Extraction, calls: list[int]) -> set[str]:
         """Returns the ids of the concepts that got something."""
         outcome, concepts = self._outcome, set()
+        self._catalogue.refresh()
         outcome.dropped += extraction.dropped
         outcome.empty += extraction.declined
         used = {sentence for finding in extraction.findings for sentence in finding.sentences}
-        passed_over = [s for s in batch.sentences if s not in used and self._is_new(s.text)]
-        for finding in extraction.findings:
-            if self._is_new(finding.text):
-                concept = self._filing.concept_for(finding, batch)
-                self._placement.place(finding, concept, calls)
-                concepts.add(concept.id)
+        passed_over = [
+            s for s in batch.sentences if s not in used and self._sift(extract.quoted(s))
+        ]
+        for finding in filter(self._sift, extraction.findings):
+            if len(finding.text) > MAX_TEXT:
+                error = f"A sentence is longer than a chunk may be ({MAX_TEXT:,} characters)."
+                self._fail(finding.sentences[0].start, finding.text, batch.passages, error)
+                continue
+            concept = self._filing.concept_for(finding, batch)
+            self._placement.place(finding, concept, calls)
+            concepts.add(concept.id)
         claims = [extract.quoted(s) for s in passed_over if _is_plain_claim(s)]
         outcome.passed_over += len(passed_over) - self._placement.place_if_conflicting(claims)
         return concepts
 
-    def _is_new(self, text: str) -> bool:
-        """Counts it if it is not."""
-        if familiarity := self._familiarity(text):
-            setattr(self._outcome, familiarity, getattr(self._outcome, familiarity) + 1)
+    def _sift(self, finding: extract.Finding) -> bool:
+        """Whether it is new. What is not is counted."""
+        sentence, *others = finding.sentences
+        familiarity = self._familiarity(finding.text)
+        if not familiarity and not others and self._familiarity(sentence.text) == "rejected":
+            familiarity = "rejected"  # In other words.
+        self._outcome.known += familiarity == "known"
+        self._outcome.waiting += familiarity == "waiting"
+        self._outcome.rejected += familiarity == "rejected"
+        for chunk in self._store.tree.saying(sentence.text) if familiarity == "known" else ():
+            if chunk.flag == NO_EVIDENCE:
+                self._placement.restore(chunk, sentence)
         return not familiarity
 
-    def _familiarity(self, text: str) -> str:
+    def _familiarity(self, text: str) -> Literal["known", "waiting", "rejected", ""]:
         if self._store.tree.saying(text):
             return "known"
         fates = self._store.queue.fates(mark_of(text))
@@ -144,10 +167,10 @@ class Reading:
             return "waiting"
         return "rejected" if "rejected" in fates else ""
 
-    def _fail(self, batch: Batch, error: str) -> None:
-        self._errors.update((passage.start, error) for passage in batch.passages)
-        page = page_of(self._version, batch.sentences[0].start)
-        place = f"“{shorten(batch.text, 50)}”" + (f" on page {page}" if page else "")
+    def _fail(self, start: int, text: str, passages: Iterable[Passage], error: str) -> None:
+        self._errors.update((passage.start, error) for passage in passages)
+        page = page_of(self._version, start)
+        place = f"“{shorten(text, 50)}”" + (f" on page {page}" if page else "")
         self._outcome.failures.append(f"{place}: {error}")
 
     def _settle(self, concept_ids: list[str]) -> None:
@@ -171,7 +194,19 @@ class Reading:
         if id := self._context.queue(proposal):
             self._outcome.proposals.append(id)
             self._outcome.conflicts += proposal.is_conflict
+        elif spans := incoming_spans(proposal):
+            passages = self._store.sources.passages(self._version.id)
+            lost = [p for p in passages if any(p.start <= span.start < p.end for span in spans)]
+            text, error = self._store.sources.quote(spans[0]), "The memory changed meanwhile."
+            self._fail(spans[0].start, text, lost, error)
         return id
+
+
+def incoming_spans(proposal: Proposal) -> tuple[Span, ...]:
+    """Where the new statements of one of ingestion's proposals come from."""
+    records = (edit.record for edit in proposal.options[0].edits if isinstance(edit, Create))
+    spans = tuple(record.span for record in records if isinstance(record, Evidence))
+    return proposal.pair[1].spans if proposal.pair else spans
 
 
 def _is_plain_claim(sentence: Sentence) -> bool:

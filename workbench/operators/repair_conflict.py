@@ -27,7 +27,7 @@ class Repair(msgspec.Struct):
 
 def conflict_between(old: Claim, new: Claim) -> Conflict:
     return Conflict(
-        id=Conflict.PREFIX + digest(old.chunk.id, old.chunk.text, new.chunk.text),
+        id=Conflict.PREFIX + digest(old.chunk.id, old.chunk.text, new.statement),
         first=old.statement,
         second=new.statement,
         first_id=old.chunk.id,
@@ -39,7 +39,9 @@ def repair(
 ) -> Proposal:
     """The default loses nothing: the writer's repair, or else keeping both as disputed."""
     ways = _Ways(context, conflict, old, new)
-    options = [*(ways.written() if write else ()), *ways.without_writer()]
+    written = list(ways.written()) if write else []
+    sound = [option for option in written if any(c.passed is not False for c in option.checks)]
+    options = [*sound, *ways.without_writer(), *(o for o in written if o not in sound)]
     return Proposal(
         operator="repair-conflict",
         reason=f"Two statements on {old.statement.concept} contradict each other.",
@@ -131,10 +133,14 @@ class _Ways:
             yield self._option("Write my own", self._combined(" ".join(self._texts)))
 
     def _is_usable(self, text: str, *, whole: bool) -> bool:
-        """In the statements' language and, if `whole`, with something of what sets each apart."""
+        """In the statements' language and, if `whole`, with most of what sets each apart."""
         words, first, second = ({w[:5] for w in content_words(t)} for t in (text, *self._texts))
         own = [side for side in (first - second, second - first) if side]
-        has_both = all(side & words for side in own) if whole else bool(words & (first | second))
+        has_both = (
+            all(2 * len(side & words) >= len(side) for side in own)
+            if whole
+            else bool(words & (first | second))
+        )
         languages = set(map(language_of, self._texts))
         return has_both and text not in self._texts and language_of(text) in languages
 

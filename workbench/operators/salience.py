@@ -9,11 +9,13 @@ from workbench.inference.embedder import unit
 from workbench.operators.batches import Batch
 from workbench.operators.context import Context
 from workbench.operators.standalone import leans_on_context
+from workbench.text import word_count
 
+_PART = "(?:fig|figure|table|section|chapter|appendix|exercise)"
 # Sentences about the document or its reader, not about its subject; and parts of sentences.
 _ASIDE = re.compile(
-    r"[?:]$|https?://|^(?:Note|See|Recall|Consider|Let)\b|^[a-z]+ |^\[|[^.!。”)\]\d$]$"
-    r"|(?i:\b(?:fig|figure|table|section|chapter|appendix|exercise)s?\b(?![^(]*\))"
+    r"[?？:：]$|https?://|^(?:Note|See|Recall|Consider|Let)\b|^[a-z]+ |^\[|[^.!。！”\"')\]\d$]$"
+    rf"|(?i:\b(?:(?:this|next|previous|last|following) {_PART}|{_PART}s?\.? \d)(?![^(]*\))"
     r"|\b(?:you|your|let's|we'll|we've|we're|we will|we can|shown above|shown below)\b)"
 )
 _FIRST_PERSON = re.compile(r"\b[Ww]e (?!(?:show|f(?:i|ou)nd|observe|demonstrate|conclude|present))")
@@ -41,12 +43,12 @@ def key_sentences(context: Context, batch: Batch) -> list[Sentence]:
             scores += vectors @ index.embed([context.mission], context.task)[0]
         likeness = vectors @ vectors.T
     chosen: list[int] = []
-    room = batch.share * sum(len(sentence.text.split()) for sentence in sentences)
+    room = batch.share * sum(word_count(sentence.text) for sentence in sentences)
     while len(chosen) < len(sentences):
         worth = scores - (_VARIETY * likeness[chosen].max(axis=0) if chosen else 0)
         worth[chosen] = -np.inf
         best = int(worth.argmax())
-        size = len(sentences[best].text.split())
+        size = word_count(sentences[best].text)
         if chosen and size > 2 * room:
             break
         chosen.append(best)
@@ -59,7 +61,7 @@ def is_aside(text: str) -> bool:
 
 
 def _form(text: str) -> float:
-    size = len(text.split())
+    size = word_count(text)
     flaws = 0.25 * leans_on_context(text) + 0.15 * (not 9 <= size <= 40)
     flaws += 0.15 * bool(_FIRST_PERSON.search(text))
     return 0.25 * bool(_DEFINITION.search(text)) - flaws

@@ -7,19 +7,21 @@ import msgspec
 
 from workbench.operators.context import Context
 from workbench.search.words import STOP_WORDS, content_words
+from workbench.text import capitalised
 
 _CONNECTIVE = re.compile(
     r"^(?:However|Therefore|Thus|Hence|Moreover|Furthermore|Additionally|Also|Finally|Instead"
     r"|Specifically|Consequently|Similarly|Indeed|Then|Next|First|Second|Here|As before"
     r"|As a result|In addition|In contrast|By contrast|For example|For instance), "
 )
-_FILLER = re.compile(r"(?<=\w)(?<!but)(?<!and) (?:therefore|thus|also|additionally)(?= \w)")
+_FILLER = re.compile(r"(?<=\w)(?<!but)(?<!and) (?:therefore|thus(?! far)|also|additionally)(?= \w)")
 # Nouns that stand in for a name. Any other says too much to be replaced by a model's guess.
 _PLACEHOLDERS = "approach|method|rule|technique|algorithm|mechanism|procedure|latter|former"
 _REFERENCE = re.compile(
     r"^(?:It(?! (?:is|was) \w+ (?:to|that)\b)|They|He|She|Its|Their)\b"
     rf"|^The (?:{_PLACEHOLDERS})\b(?! of\b)"
-    r"|\b(?:[Tt]his|[Tt]hese) (?!(?:is|are|was|were|will|can|may|has|have|means|makes)\b)[a-z-]+"
+    # After "this", a word in -s or -ed is a verb.
+    r"|\b(?:[Tt]his (?!\w+(?:[^sui]s|ed)\b)|[Tt]hese )(?!(?:is|are|were|will|can|may|have)\b)[a-z-]+"
 )
 _VAGUE = re.compile(
     r"^(?:This|These|That|Those|Such|Both|Dies\w*|Da(?:bei|zu|mit|her|von|raus)|Er|Sie)\b"
@@ -39,7 +41,7 @@ def leans_on_context(text: str) -> bool:
 
 def without_connective(text: str) -> str:
     rest = _CONNECTIVE.sub("", text)
-    return _FILLER.sub("", rest if rest == text else _capitalised(rest))
+    return _FILLER.sub("", rest if rest == text else capitalised(rest))
 
 
 def resolved(context: Context, text: str, before: Sequence[str]) -> str:
@@ -61,17 +63,15 @@ def resolved(context: Context, text: str, before: Sequence[str]) -> str:
         name += "'" if name.endswith("s") else "'s"
     head, tail = text[: reference.start()], text[reference.end() :]
     if not head:
-        return _capitalised(name) + tail
+        return capitalised(name) + tail
     return head + re.sub(r"^(?:The|An?)\b", lambda article: article[0].lower(), name) + tail
 
 
 def _fuller_form(reference: str, lead: str) -> str:
     """For "this noise", the last "selection noise" before it."""
     noun = reference.partition(" ")[2]
-    qualifiers = re.findall(rf"([\w-]+) {re.escape(noun)}\b", lead) if noun else []
+    # Without an article or the like before it, the qualifier could be a verb.
+    qualified = rf"\b(?:the|an?|of|is|are|with|by|in) ([\w-]+) {re.escape(noun)}\b"
+    qualifiers = re.findall(qualified, lead, re.IGNORECASE) if noun else []
     telling = [word for word in qualifiers if word.lower() not in STOP_WORDS]
     return f"the {telling[-1]} {noun}" if telling else ""
-
-
-def _capitalised(text: str) -> str:
-    return text[0].upper() + text[1:] if text.split()[0].islower() and text[0].isascii() else text

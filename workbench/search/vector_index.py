@@ -46,11 +46,6 @@ class VectorIndex:
             with self._lock:
                 self._load(batch)
 
-    def reload_missing(self) -> None:
-        """Pick up vectors that another process has made since."""
-        with self._lock:
-            self._load(list(self._missing))
-
     def embed(self, texts: Sequence[str], task: Task) -> Floats:
         """Vectors for statements, stored or not. Each text is embedded only once."""
         keys = [text_key(text) for text in texts]
