@@ -208,3 +208,12 @@ def test_an_agent_works_on_the_file_that_the_window_has_open(ui, window, memory,
         tools, found = talk.result()
     assert len(tools) == 9
     assert found["chunks"][0]["text"] == "A bread knife has teeth."
+
+
+def test_answers_and_refreshes_cross_from_the_worker_processes(ui, memory, ollama, bakery, page):
+    ui.open(memory, background=True)
+    ollama.script(says(RISES))
+    ask(ui, QUESTION)
+    assert RISES in ui.text()
+    ui.click("Refresh", ui.go(page.id))
+    assert "is up to date" in ui.toasts()
