@@ -61,7 +61,8 @@ def test_a_failing_model_is_told_apart_and_retried(no_models, window, ui, memory
     ollama.fallback = lambda request: "no JSON at all"
     ingest(window, paper)
     ui.settle()
-    assert "the model failed at 1 passage" in ui.toasts()
+    assert "failed" in ui.toasts()
+    assert "no JSON at all" in ui.toasts()
     assert "1 source not fully read" in ui.text(ui.view)
     asked = len(ollama.requests)
     ui.click("Read on", ui.view)

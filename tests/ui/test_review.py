@@ -65,6 +65,19 @@ def test_apply_by_button_and_menu(three, window, ui, memory, way):
     assert texts(memory) == ["Ant matters."]
 
 
+def test_the_keys_work_on_a_proposal_that_arrives_in_an_empty_review(window, ui, memory):
+    ui.go("review")
+    ui.activate(ui.open(None))
+    ui.window.close()
+    ui.activate(window)
+    assert ui.view.isAncestorOf(window.focusWidget())
+    assert window.focusWidget().isVisible()
+    propose_chunks(memory, "Ant", "Ant matters.")
+    ui.settle()
+    ui.press(Key.Key_Return)
+    assert texts(memory) == ["Ant matters."]
+
+
 def test_a_burst_of_enters_applies_only_what_was_on_screen(three, window, ui, memory, qtbot):
     view = ui.go("review")
     for _ in range(3):

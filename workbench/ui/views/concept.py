@@ -34,13 +34,15 @@ class ConceptView(View):
         self.composer = Composer(window)
         self.inspector = Inspector(window)
         self._contents = OrEmpty(self.list)
-        self._whole = OrEmpty(split("concept", (self._lay_out(), 680), (self.inspector, 350)))
+        self._whole = OrEmpty(
+            split("concept", (self._lay_out(), 680), (self.inspector, 350)), self._contents
+        )
         self.setLayout(column(self._whole))
-        self.setFocusProxy(self.list)
+        self.setFocusProxy(self._whole)
         for source in (self.path, self.list):
             source.linked.connect(window.go)
         for signal in (self.form.done, self.inspector.done, self.composer.field.escaped):
-            signal.connect(self.list.setFocus)
+            signal.connect(self.setFocus)
         self.list.selected.connect(self._selected)
         self.list.clicked.connect(self._selected)
         self.list.chosen.connect(self._choose)

@@ -33,6 +33,7 @@ def show_palette(window: Window) -> None:
         found = [command for command in commands if _matches(command, typed)]
         if text and window.has_memory:
             found += concept_offers(window.session, text, lambda concept: window.go(concept.id))
+        found = found or [c for c in commands if any(_matches(c, word) for word in typed.split())]
         return sorted(found, key=lambda offer: not offer.title.casefold().startswith(typed))
 
     Picker(window, "Command palette", "A command, or the name of a concept", find)

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import filterfalse
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
 from workbench.memory.history import Change, Status
 from workbench.ui.editing import Editing
@@ -35,7 +35,7 @@ class ReviewView(View):
         self._cursor = self._session.store.history.cursor()
         self._deciding = self._arranging = False
         self.setLayout(column(frame))
-        self.setFocusProxy(self.pane.lines)
+        self.setFocusProxy(frame.body)
         for widget in (frame.body, frame.side, frame.listing):
             window.registry.bind("review", widget)
         self.filters.changed.connect(self._filtered)
@@ -198,15 +198,12 @@ class ReviewView(View):
 
     def _shown(self) -> None:
         if card := self.pane.card:
-            was_empty = self.frame.body.empty.isAncestorOf(QApplication.focusWidget() or self)
             self.frame.show_card(card, len(self.queue.selected_keys()))
             self.frame.body.fill()
             self.pane.evidence.show()
             self.frame.side.show()
             self._show_position()
             self._window.registry.update()
-            if was_empty or (self.isVisible() and not self._window.focusWidget()):
-                self.setFocus()
 
     def _show_position(self) -> None:
         if self.current in (ids := self.queue.keys):
@@ -214,13 +211,10 @@ class ReviewView(View):
 
     def _explain_if_empty(self) -> None:
         if self.current is None:
-            had_focus = self.pane.lines.hasFocus()
             title, text, steps = why_empty(self._window, self.filters, self._show_status)
             self.frame.body.explain(title, text, *steps)
             self.pane.evidence.hide()
             self.frame.side.setVisible(not self.frame.recent.isHidden())
-            if had_focus:
-                self.frame.body.empty.setFocus()
 
     def _show_status(self, status: Status) -> None:
         self.filters.reset(status)

@@ -50,6 +50,8 @@ class ReviewFrame(QWidget):
         self.pane = CardPane(window)
         self.title, self.position = Elided(role="title"), label(role="muted")
         self.reason, self.credit, self.recent = label(wrap=True), RichLabel(), RichLabel()
+        self.recent.setAlignment(Qt.AlignmentFlag.AlignBottom)
+        self.recent.setIndent(4)
         self.note = label(role="warning", wrap=True)
         self.buttons = {name: self._button(name, *how[:2]) for name, how in _BUTTONS.items()}
         head = column(row(self.title, None, self.position), self.reason, self.credit, spacing=3)
@@ -57,7 +59,7 @@ class ReviewFrame(QWidget):
         foot = column(2, self.note, row(*main, None, last, spacing=6))
         card = column(row(10, head, 10, spacing=0), self.pane, row(10, foot, spacing=0), margin=12)
         card.setStretch(1, 1)
-        self.body = OrEmpty(framed(card))
+        self.body = OrEmpty(framed(card), self.pane.lines)
         self.listing = framed(column(self.queue, margin=6))
         self.listing.setMinimumWidth(170)
         self.side = framed(column(self.pane.evidence, self.recent, margin=14), "panel")

@@ -30,7 +30,7 @@ def beside(left: str, right: str) -> str:
     return (
         '<table width="100%" cellspacing="0"><tr>'
         f'<td width="50%" style="padding-right: 4px">{left}</td>'
-        f'<td width="50%" style="padding-left: 4px">{right}</td></tr></table>'
+        f'<td width="50%" style="padding-left: 8px">{right}</td></tr></table>'
     )
 
 

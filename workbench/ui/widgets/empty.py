@@ -43,17 +43,30 @@ class EmptyState(QWidget):
 
 
 class OrEmpty(QStackedWidget):
-    """Shows `content`, or else why there is none."""
+    """Shows `content`, or else why there is none.
 
-    def __init__(self, content: QWidget) -> None:
+    As a focus proxy it stands for `focus`, a part of the content, while that can be seen.
+    """
+
+    def __init__(self, content: QWidget, focus: QWidget | None = None) -> None:
         super().__init__()
+        self._focus = focus or content
         self.empty = EmptyState()
         self.addWidget(content)
         self.addWidget(self.empty)
+        self.setFocusProxy(self._focus)
 
     def fill(self) -> None:
-        self.setCurrentIndex(0)
+        self._turn(0, self._focus)
 
     def explain(self, title: str, text: str = "", *steps: Step) -> None:
         self.empty.explain(title, text, *steps)
-        self.setCurrentIndex(1)
+        self._turn(1, self.empty)
+
+    def _turn(self, page: int, focus: QWidget) -> None:
+        if page != self.currentIndex():
+            focused = self.window().focusWidget()
+            self.setFocusProxy(focus)
+            self.setCurrentIndex(page)
+            if focused and self.isAncestorOf(focused):
+                focus.setFocus()
