@@ -4,7 +4,7 @@ import threading
 
 import pytest
 from click.testing import CliRunner
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 import workbench
 from tests.support import real_ollama
@@ -19,6 +19,7 @@ settings.register_profile(
     deadline=None,
     database=None,
     max_examples=40,
+    phases=[Phase.explicit, Phase.generate],  # Shrinking a failure can take minutes.
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from msgspec.structs import replace
 
 from workbench.api import Memory
 from workbench.cli.common import TERMINAL, Result, command
@@ -29,5 +30,5 @@ def ingest(memory: Memory, paths: tuple[Path, ...], title: str, **manner: Any) -
         with naming("Standard input"):
             text = decoded(sys.stdin.buffer.read())
         report.sources += memory.ingest_text(text, title, **manner, task=TERMINAL).sources
-    summary = "\n".join(outcome.summary for outcome in report.sources if not outcome.error)
-    return Result(report, summary, report.problem)
+    read = replace(report, sources=[outcome for outcome in report.sources if not outcome.error])
+    return Result(report, read.summary, report.problem)

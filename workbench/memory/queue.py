@@ -16,6 +16,7 @@ from workbench.text import canonical
 
 OPEN: tuple[Status, ...] = ("pending", "outdated")
 _HIERARCHY = "hierarchy"  # Watched by proposals that could close a cycle of parents or premises.
+_LOSS = "loss"  # Watched by proposals that have nothing left to change, since they may again.
 
 
 class Entry(msgspec.Struct, frozen=True, array_like=True):
@@ -102,6 +103,9 @@ class Queue:
             ),
         )
 
+    def watch_for_losses(self, id: int) -> None:
+        self._file.many("INSERT OR IGNORE INTO proposal_watches VALUES (?, ?)", [(_LOSS, id)])
+
     def affected_by(self, deltas: Sequence[Delta], decisions: Sequence[Decision]) -> list[int]:
         """The undecided proposals that a change may have outdated, or made valid again."""
         if not self.count() and not self.count("outdated"):
@@ -156,7 +160,7 @@ def _watched(proposal: Proposal) -> set[str]:
 
 
 def _touched(delta: Delta) -> Iterator[str]:
-    yield delta.id
+    yield from (delta.id, _LOSS) if delta.before else (delta.id,)
     for side in filter(None, (delta.before, delta.after)):
         yield from map(_contents, side.references().values())
         if isinstance(side, Concept):

@@ -102,4 +102,7 @@ class Store:
                     changes = bool(self.resolve(proposal.options[0].edits))
                 except (Outdated, InvalidInput):
                     changes = False
+                else:
+                    if not changes:
+                        self.queue.watch_for_losses(id)
                 self.queue.record([Decision(id, "pending", "pending" if changes else "outdated")])

@@ -14,6 +14,7 @@ from workbench.text import shorten
 _SURROUNDINGS = 10_000  # characters
 _SHORT_SOURCE = 2_000  # characters
 _OPENING_WORDS = 8
+_DWELLS = 4  # occurrences
 _SECTION_WORDS = """abstract introduction background related work material method methodology and
     result discussion conclusion summary overview note example main data availability appendix"""
 _SECTIONS = frozenset(names.stems(_SECTION_WORDS))
@@ -85,7 +86,9 @@ class Filing:
         """Of the terms that a passage opens with or keeps using, the closest to it in meaning."""
         repeated = names.repeated_phrases(text)
         opening = " ".join(text.split()[:_OPENING_WORDS])
-        counts = {p: n for p, n in repeated.items() if names.occurrences(p, opening)}
+        # A single word may be any part of speech, so the passage must dwell on it.
+        terms = {p: n for p, n in repeated.items() if " " in p or n >= _DWELLS}
+        counts = {p: n for p, n in terms.items() if names.occurrences(p, opening)}
         counts = counts or {p: n for p, n in repeated.items() if n > 2 and " " in p}
         index = self._context.optional_index
         if not counts or not index or not is_english(text):

@@ -1,5 +1,7 @@
 """What came of reading sources. Nothing is dropped without being counted here."""
 
+from collections import Counter
+
 import msgspec
 
 from workbench.text import counted
@@ -70,7 +72,13 @@ class Report(msgspec.Struct):
 
     @property
     def summary(self) -> str:
-        return "\n".join(outcome.summary for outcome in self.sources)
+        """A note that holds for many files is given once."""
+        notes = Counter(outcome.note for outcome in self.sources if outcome.note)
+        lines = (
+            f"{counted(notes[o.note], 'file')}: {o.note}" if notes[o.note] > 1 else o.summary
+            for o in self.sources
+        )
+        return "\n".join(dict.fromkeys(lines))
 
     @property
     def problem(self) -> str:

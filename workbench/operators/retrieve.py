@@ -19,6 +19,7 @@ class Catalogue:
     def __init__(self, store: Store, pending: Iterable[Concept] = ()) -> None:
         self._store = store
         self._pending = {concept.id: concept for concept in pending}
+        self._cursor = 0
         self._load()
 
     def refresh(self) -> None:

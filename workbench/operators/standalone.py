@@ -21,7 +21,8 @@ _REFERENCE = re.compile(
     r"^(?:It(?! (?:is|was) \w+ (?:to|that)\b)|They|He|She|Its|Their)\b"
     rf"|^The (?:{_PLACEHOLDERS})\b(?! of\b)"
     # After "this", a word in -s or -ed is a verb.
-    r"|\b(?:[Tt]his (?!\w+(?:[^sui]s|ed)\b)|[Tt]hese )(?!(?:is|are|were|will|can|may|have)\b)[a-z-]+"
+    r"|\b(?:[Tt]his (?!\w+(?:[^sui]s|ed)\b)|[Tt]hese )"
+    r"(?!(?:is|are|were|will|can|may|have)\b)[a-z-]+"
 )
 _VAGUE = re.compile(
     r"^(?:This|These|That|Those|Such|Both|Dies\w*|Da(?:bei|zu|mit|her|von|raus)|Er|Sie)\b"
