@@ -473,6 +473,24 @@ def test_flags_and_the_queue_follow_a_file_back_and_forth(memory, tmp_path):
     assert ([chunk.text for chunk in doubted], len(texts(memory))) == (["Tea is a drink."], 11)
 
 
+def test_a_paper_keeps_most_of_its_abstract_and_is_filed_by_section(memory):
+    def section(name):
+        lines = (
+            f"Sample {name}{n} of the survey weighed {n * 7} grams in all." for n in range(150)
+        )
+        return f"## Samples from the {name}\n\n{' '.join(lines)}"
+
+    memory.ingest_text(
+        "\n\n".join(["# Rocks", PARAGRAPHS[0], *map(section, ("north", "south"))]),
+        verbatim=True,
+        depth="key",
+    )
+    memory.apply_all()
+    assert names(memory) == ["Rocks", "Samples from the north", "Samples from the south"]
+    assert len(memory.store.tree.chunk_ids(memory.store.tree.concept("Rocks").id)) >= 2
+    assert len(texts(memory)) < 100
+
+
 def test_giving_up_says_how_much_is_unread(memory, ollama):
     ollama.fallback = "Rubbish."
     paragraphs = (PARAGRAPHS[0].replace("Basalt", f"Rock {number}") for number in range(7))

@@ -17,12 +17,15 @@ Depth = Literal["key", "full"]
 # 40% of 1,500 words, 14% of 12,000.
 _KEPT_WHOLE = 240
 _WORDS_KEPT_PER_BATCH = 30  # Fewer would not be worth a request and a card.
+_SPARSE_BELOW = 0.3  # share
+_ABSTRACT_SHARE = 0.7
 
 
 class Batch(NamedTuple):
     sentences: tuple[Sentence, ...]
     passages: tuple[Passage, ...]
     share: float  # Of its words, to keep.
+    is_sparse: bool = False  # Of a long source, where a card covers a section, not a paragraph.
     lead: tuple[Sentence, ...] = ()  # The sentences before it, which its pronouns may mean.
 
     @property
@@ -50,15 +53,23 @@ def plan(
     keys, seen = _read_before(store, earlier, passages)
     words = sum(word_count(text[p.start : p.end]) for p in passages if p.key not in keys)
     share = min(1, math.sqrt(_KEPT_WHOLE / max(words, 1))) if depth == "key" else 1
-    enough = math.inf if bundle else _WORDS_KEPT_PER_BATCH / share
+    sparse = share < _SPARSE_BELOW
+    enough = math.inf if bundle else _WORDS_KEPT_PER_BATCH * (3 if sparse else 1) / share
+    max_tokens = max_tokens if bundle else int(max_tokens / share)  # Only what is kept is shown.
     batches: list[Batch] = []
     for passage in passages if again else (p for p in passages if p.state != "read"):
         fresh = [s for s in sentences(text, passage.start, passage.end) if s.text not in seen]
         for part in _parts(fresh, max_tokens):
-            batch = Batch(part, (passage,), share, batches[-1].sentences[-2:] if batches else ())
+            # A paper opens with its abstract, which is all key claims.
+            own = _ABSTRACT_SHARE if sparse and passage == passages[0] else share
+            batch = Batch(
+                part, (passage,), own, sparse, batches[-1].sentences[-2:] if batches else ()
+            )
             if batches and _joins(batches[-1], batch, enough, max_tokens):
                 last = batches.pop()
-                batch = Batch(last.sentences + part, (*last.passages, passage), share, last.lead)
+                batch = last._replace(
+                    sentences=last.sentences + part, passages=(*last.passages, passage)
+                )
             batches.append(batch)
     return batches
 
@@ -92,8 +103,11 @@ def _parts(all: Sequence[Sentence], max_tokens: int) -> Iterator[tuple[Sentence,
 
 
 def _joins(last: Batch, batch: Batch, enough: float, max_tokens: int) -> bool:
+    words = word_count(last.text)
+    too_slight = last.is_sparse and words * last.share < _WORDS_KEPT_PER_BATCH
     return (
-        last.passages[-1].heading == batch.passages[0].heading
-        and word_count(last.text) < enough
+        (too_slight or last.passages[-1].heading == batch.passages[0].heading)
+        and last.share == batch.share
+        and words < enough
         and tokens_in(last.text + batch.text) <= max_tokens
     )

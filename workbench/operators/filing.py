@@ -1,5 +1,6 @@
 """Decides under which concept a source's statements go."""
 
+import re
 from collections import Counter
 
 from workbench.inference.language import is_english
@@ -9,14 +10,16 @@ from workbench.operators.batches import Batch
 from workbench.operators.context import Context
 from workbench.operators.extract import Finding
 from workbench.operators.retrieve import Catalogue
-from workbench.text import shorten
+from workbench.text import shorten, word_count
 
 _SURROUNDINGS = 10_000  # characters
 _SHORT_SOURCE = 2_000  # characters
 _OPENING_WORDS = 8
+_HEADING_WORDS = 14
 _DWELLS = 4  # occurrences
 _SECTION_WORDS = """abstract introduction background related work material method methodology and
-    result discussion conclusion summary overview note example main data availability appendix"""
+    result discussion conclusion summary overview note example main data availability appendix
+    procedure fig figure table supplementary"""
 _SECTIONS = frozenset(names.stems(_SECTION_WORDS))
 
 
@@ -38,22 +41,33 @@ class Filing:
         """One choice for each name that the writer gives, or without one for each paragraph."""
         start = finding.sentences[0].start
         passage = next(p for p in reversed(batch.passages) if p.start <= start)
-        own = [
-            s for s in batch.sentences if finding.concept or passage.start <= s.start < passage.end
-        ]
+        passages = batch.passages if finding.concept or batch.is_sparse else (passage,)
+        own = [s for s in batch.sentences if passages[0].start <= s.start < passages[-1].end]
+        headings = {passage.heading for passage in passages}
         key = (finding.concept, own[0].start)
+        if batch.is_sparse and not self.subject and not self._trusting:
+            self._adopt(
+                self._concept(_protagonist(self._text) or self._titular, self._text[:_SURROUNDINGS])
+            )
         if key not in self._chosen:
             text = " ".join(sentence.text for sentence in own)
             around = self._text[max(0, start - _SURROUNDINGS) : start + _SURROUNDINGS]
-            name = self._name(finding.concept, passage.heading, text, around)
-            concept = self._catalogue.named(name) or self._new(name, around, finding.description)
-            self._previous = self._chosen[key] = concept
+            heading = headings.pop() if len(headings) == 1 else ""
+            name = self._name(finding.concept, heading, text, around, batch.is_sparse)
+            self._previous = self._chosen[key] = self._concept(name, around, finding.description)
         if not self.subject:
-            self.subject = self._chosen[key]
-            self._context.store.memos.put({self._memo: self.subject.name})
+            self._adopt(self._chosen[key])
         return self._chosen[key]
 
-    def _name(self, suggestion: str, heading: str, text: str, around: str) -> str:
+    @property
+    def _titular(self) -> str:
+        return names.tidied(self._title.split(":")[0]) or shorten(self._title, 80)
+
+    def _adopt(self, subject: Concept) -> None:
+        self.subject = subject
+        self._context.store.memos.put({self._memo: subject.name})
+
+    def _name(self, suggestion: str, heading: str, text: str, around: str, sparse: bool) -> str:
         name, mentions = names.tidied(suggestion), self._catalogue.mentions(text)
         if name and self._trusting:
             return name
@@ -62,6 +76,12 @@ class Filing:
             return self.subject.name if self.subject and overshadowed else known.name
         if topic := self._topic_in(heading):
             return topic
+        if sparse:  # A paper touches on much; only what a section dwells on is a concept.
+            terms = (
+                term for term in (name, self._key_phrase(text)) if " " in term or term.isupper()
+            )
+            dwelt_on = (t for t in terms if len(names.occurrences(t, text)) >= _DWELLS)
+            return next(dwelt_on, self._fallback(Counter()))
         # A term that a longer source uses only in passing is no concept.
         if name and len(names.occurrences(name, around)) >= (1 if self._is_short else 2):
             return self._continued(name, text, mentions) or name
@@ -72,7 +92,7 @@ class Filing:
 
     def _topic_in(self, heading: str) -> str:
         """Not one that only tells a place in a paper, such as "Results and discussion"."""
-        name = names.tidied(heading)
+        name = names.tidied(heading, _HEADING_WORDS)
         return "" if heading == self._title or set(names.stems(name)) <= _SECTIONS else name
 
     def _continued(self, name: str, text: str, mentions: Counter[str]) -> str:
@@ -87,7 +107,11 @@ class Filing:
         repeated = names.repeated_phrases(text)
         opening = " ".join(text.split()[:_OPENING_WORDS])
         # A single word may be any part of speech, so the passage must dwell on it.
-        terms = {p: n for p, n in repeated.items() if " " in p or n >= _DWELLS}
+        terms = {
+            p: n
+            for p, n in repeated.items()
+            if (" " in p or n >= _DWELLS) and _SECTIONS.isdisjoint(names.stems(p))
+        }
         counts = {p: n for p, n in terms.items() if names.occurrences(p, opening)}
         counts = counts or {p: n for p, n in repeated.items() if n > 2 and " " in p}
         index = self._context.optional_index
@@ -101,11 +125,11 @@ class Filing:
         for id, count in mentions.most_common(1):
             if count > 2 or not self.subject or self._is_short:
                 return self._catalogue.get(id).name
-        if self.subject:
-            return self.subject.name
-        return names.tidied(self._title.split(":")[0]) or shorten(self._title, 80)
+        return self.subject.name if self.subject else self._titular
 
-    def _new(self, name: str, around: str, description: str) -> Concept:
+    def _concept(self, name: str, around: str, description: str = "") -> Concept:
+        if known := self._catalogue.named(name):
+            return known
         spellings = Counter(map(names.tidied, names.occurrences(name, around)))
         name = next((s for s, _ in spellings.most_common() if s.lower() == name.lower()), name)
         aliases = names.other_names(name, around)
@@ -123,3 +147,12 @@ def _introduced(text: str, around: str) -> str:
     for forms in names.abbreviations(text[: len(text) // 2]):
         return names.tidied(max(forms, key=lambda form: len(names.occurrences(form, around))))
     return ""
+
+
+def _protagonist(text: str) -> str:
+    """The proper name that a long English text keeps using, such as that of its method."""
+    found = Counter(
+        re.findall(r"(?<=[a-z,] )[A-Z][\w-]{2,}", text) if is_english(text[:2000]) else ()
+    )
+    often = (name for name, count in found.most_common(5) if count * 200 >= word_count(text))
+    return next((name for name in often if names.stem(name) not in _SECTIONS), "")

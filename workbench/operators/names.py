@@ -18,7 +18,6 @@ _VARIANTS = (
 )
 _ABBREVIATED = re.compile(r"\(([A-Z][\w-]{1,9})\)")
 _PHRASE = re.compile(r"[^\W\d_][\w-]*(?: [^\W\d_][\w-]*)*")
-_MAX_WORDS = 6
 
 
 @lru_cache(maxsize=65536)
@@ -38,11 +37,11 @@ def name_key(name: str) -> str:
     return "".join(stems(name))
 
 
-def tidied(name: str) -> str:
+def tidied(name: str, max_words: int = 6) -> str:
     """A proposed name as it is filed, or "" if it is no name."""
     name = canonical(re.sub(r"\s+" + _ABBREVIATED.pattern + "$", "", name)).strip("\"'“”.:; ")
     name = re.sub(r"^(?:the|an?) (?=\w)|^\d+(?:\.\d+)*\.? (?=\w)", "", name, flags=re.IGNORECASE)
-    if word_count(name) > _MAX_WORDS or not re.search(r"[^\W\d_]", name):
+    if word_count(name) > max_words or not re.search(r"[^\W\d_]", name):
         return ""
     return capitalised(name)
 

@@ -8,7 +8,7 @@ from workbench.formats.document import Sentence
 from workbench.inference.embedder import unit
 from workbench.operators.batches import Batch
 from workbench.operators.context import Context
-from workbench.operators.standalone import leans_on_context
+from workbench.operators.standalone import leans_on_context, without_connective
 from workbench.text import word_count
 
 _PART = "(?:fig|figure|table|section|chapter|appendix|exercise)"
@@ -16,10 +16,13 @@ _PART = "(?:fig|figure|table|section|chapter|appendix|exercise)"
 _ASIDE = re.compile(
     r"[?？:：]$|https?://|^(?:Note|See|Recall|Consider|Let)\b|^[a-z]+ |^\[|[^.!。！”\"')\]\d$]$"
     rf"|(?i:\b(?:(?:this|next|previous|last|following) {_PART}|{_PART}s?\.? \d)(?![^(]*\))"
-    r"|\b(?:you|your|let's|we'll|we've|we're|we will|we can|shown above|shown below)\b)"
+    r"|\b(?:you|your|let's|we'll|we've|we're|we will|we can|the above|shown above|shown below)\b)"
 )
 _FIRST_PERSON = re.compile(r"\b[Ww]e (?!(?:show|f(?:i|ou)nd|observe|demonstrate|conclude|present))")
-_DEFINITION = re.compile(r"\b(?:is|are) (?:called|termed|known as|defined as)\b|\([A-Z][A-Z-]+s?\)")
+_DEFINITION = re.compile(
+    r"\b(?:is|are) (?:called|termed|known as|defined as)\b|^[^,(]{1,60}\([A-Z][A-Z-]+s?\)"
+)
+_RESULT = re.compile(r"\b(?:show|found|demonstrate|achieve|outperform|reveal|suggest|indicate)")
 _VARIETY = 0.25  # How much likeness to a sentence already chosen counts against another.
 
 
@@ -33,7 +36,10 @@ def key_sentences(context: Context, batch: Batch) -> list[Sentence]:
     if not sentences:
         return []
     scores = np.array([_form(sentence.text) for sentence in sentences])
-    scores[0] += 0.15 * (sentences[0] == batch.sentences[0])  # Writers tend to open with the point.
+    openings = {passage.start for passage in batch.passages}
+    scores += [
+        0.15 * (sentence.start in openings) for sentence in sentences
+    ]  # Writers tend to open with the point.
     likeness = np.zeros((len(sentences), len(sentences)), np.float32)
     if index := context.optional_index:
         texts = [sentence.text for sentence in sentences]
@@ -63,5 +69,6 @@ def is_aside(text: str) -> bool:
 def _form(text: str) -> float:
     size = word_count(text)
     flaws = 0.25 * leans_on_context(text) + 0.15 * (not 9 <= size <= 40)
+    flaws += 0.1 * (without_connective(text)[:5] != text[:5])
     flaws += 0.15 * bool(_FIRST_PERSON.search(text))
-    return 0.25 * bool(_DEFINITION.search(text)) - flaws
+    return 0.25 * bool(_DEFINITION.search(text)) + 0.15 * bool(_RESULT.search(text)) - flaws

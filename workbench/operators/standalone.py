@@ -12,6 +12,8 @@ from workbench.text import capitalised
 _CONNECTIVE = re.compile(
     r"^(?:However|Therefore|Thus|Hence|Moreover|Furthermore|Additionally|Also|Finally|Instead"
     r"|Specifically|Consequently|Similarly|Indeed|Then|Next|First|Second|Here|As before"
+    r"|Firstly|Secondly|Thirdly|Nonetheless|Nevertheless|Remarkably|Notably|Importantly|Of note"
+    r"|Taken together|In summary|In conclusion|In parallel|Overall"
     r"|As a result|In addition|In contrast|By contrast|For example|For instance), "
 )
 _FILLER = re.compile(r"(?<=\w)(?<!but)(?<!and) (?:therefore|thus(?! far)|also|additionally)(?= \w)")
