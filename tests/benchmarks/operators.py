@@ -92,8 +92,8 @@ def conflict(memory, field, shuffle):
 def inference(memory, field, shuffle):
     """Stored knowledge yields an inference"""
     tidied(memory, field["infer"], shuffle)
-    derived = memory.store.records.where(Chunk, origin="derived", kind="fact")
-    return any(len(memory.store.tree.premises(chunk.id)) > 1 for chunk in derived)
+    derived = memory.store.records.where(Chunk, origin="derived")
+    return any(c.kind == "fact" and len(memory.store.tree.premises(c.id)) > 1 for c in derived)
 
 
 def abstraction(memory, field, shuffle):
@@ -105,7 +105,7 @@ def abstraction(memory, field, shuffle):
 
 def linked_concepts(memory, field, shuffle):
     """A text yields linked concepts with gaps"""
-    memory.ingest_text(field["texts"]["article"], "Article", depth="full")
+    memory.ingest_text(field["texts"]["chapter"], "Chapter", depth="full")
     memory.apply_all()
     for name in ("connect", "find-gap"):
         memory.propose(name, budget=1)

@@ -148,6 +148,13 @@ def test_abstract_puts_a_parent_over_like_concepts_once(memory, ollama):
     assert memory.propose("abstract").summary == "Nothing here calls for abstract."
 
 
+def test_a_bare_name_is_not_stored_as_what_the_concepts_share(memory, ollama):
+    fill(memory, BONDS)
+    ollama.script({"shared": "Bonds", "name": "Bonds"})
+    memory.apply(*memory.propose("abstract").proposals)
+    assert not memory.store.tree.chunk_ids(memory.store.tree.concept("Bonds").id)
+
+
 def test_one_of_the_concepts_is_not_their_abstraction(memory, ollama):
     fill(memory, BONDS)
     ollama.script({"shared": "They pay interest.", "name": "Corporate bonds"})

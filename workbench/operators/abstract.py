@@ -70,7 +70,8 @@ def _propose(context: Context, group: Sequence[Topic]) -> Iterator[Proposal]:
         return
     shared = writing.in_language(context, reply.shared, premises)
     checks: list[Check] = []
-    if (novel := writing.novelty(context, shared, premises)) is not None:
+    says_more = not set(signals.stems(shared)) <= set(signals.stems(name))
+    if says_more and (novel := writing.novelty(context, shared, premises)) is not None:
         chunk = builders.derived("generalize", parent, shared)
         edits += builders.derive(parent, chunk, premises)
         checks = [*novel, writing.consistent(context, shared, premises)]

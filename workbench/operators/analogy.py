@@ -98,7 +98,7 @@ def _propose(context: Context, one: Topic, other: Topic, shown: Parallels) -> It
     own, others = set(stems(f"{first.name} {left}")), set(stems(f"{second.name} {right}"))
     roles: dict[str, str] = {}
     for role in reply.roles:
-        source, target = canonical(role.first), canonical(role.second)
+        source, target = (canonical(n.replace("_", " ")) for n in (role.first, role.second))
         is_grounded = _belongs(source, own, others) and _belongs(target, others, own)
         if is_grounded and target not in roles.values():
             roles.setdefault(source, target)
