@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -255,8 +255,10 @@ class Curation(RuleBasedStateMachine):
         assert self.memory.check() == []
 
     @invariant()
-    def a_proposal_is_outdated_only_while_it_cannot_be_applied_or_is_moot(self):
-        assert all(card.problem or not card.lines for card in self.memory.review("outdated"))
+    def a_proposal_that_alters_records_is_outdated_only_while_it_cannot_be_applied(self):
+        for card in self.memory.review("outdated"):
+            edits = card.proposal.options[0].edits
+            assert card.problem or all(isinstance(edit, Create) for edit in edits)
 
     def teardown(self):
         with self.folder, self.memory:
@@ -276,14 +278,17 @@ class WithOperators(Curation):
         assert curated(self.memory) == before
 
 
+def runs(count):
+    """Shrinking would take minutes, and cannot simplify the seeds of dice."""
+    return settings(max_examples=count, stateful_step_count=25, phases=[Phase.generate])
+
+
 def test_from_nothing():
-    run_state_machine_as_test(Curation, settings=settings(max_examples=20, stateful_step_count=25))
+    run_state_machine_as_test(Curation, settings=runs(20))
 
 
 def test_from_a_queue_with_proposals_of_every_operator(memory, ollama):
     specimen.fill(memory, ollama)
     queued = {memory.store.queue.entry(id).operator for id in memory.store.queue.ids()}
     assert queued >= OPERATORS.keys() - specimen.QUEUE_UNDER_OTHER_NAMES
-    run_state_machine_as_test(
-        lambda: WithOperators(memory), settings=settings(max_examples=8, stateful_step_count=25)
-    )
+    run_state_machine_as_test(lambda: WithOperators(memory), settings=runs(8))
