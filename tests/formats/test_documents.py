@@ -186,3 +186,9 @@ def test_a_bad_file_is_named_with_the_cause(read, monkeypatch, name):
     data, cause = BAD[name]
     with pytest.raises(InvalidInput, match=f"{name}: .*{cause}"):
         read(name, data)
+
+
+def test_a_scanned_page_among_others_is_named(memory, tmp_path):
+    page = [(60, 600, 10, "Basalt is a dark volcanic rock that forms when lava cools.")]
+    (file := tmp_path / "mixed.pdf").write_bytes(pdf(page, []))
+    assert "No text was found on page 2" in memory.ingest(file, verbatim=True).summary

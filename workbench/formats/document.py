@@ -33,4 +33,4 @@ class Document(msgspec.Struct, frozen=True, kw_only=True):
     date: str = ""
     tags: tuple[str, ...] = ()
     page_starts: tuple[int, ...] = ()
-    note: str = ""  # Why there are no paragraphs, when there are none.
+    note: str = ""  # What could not be read, or why there are no paragraphs.

@@ -51,7 +51,7 @@ def read_text(text: str, title: str = "", origin: str = "") -> Document:
 
 
 def _finished(document: Document, title: str, origin: str) -> Document:
-    note = "" if document.paragraphs else document.note or _NO_PROSE
+    note = document.note or ("" if document.paragraphs else _NO_PROSE)
     return replace(document, title=shorten(title, 300) or "Untitled", origin=origin, note=note)
 
 

@@ -63,7 +63,9 @@ class Ingestion:
             return Outcome(document.title, note=document.note)
         started = now()
         version = store_document(self._store, document)
-        return self._read(version, is_new=version.stored_at >= started)
+        outcome = self._read(version, is_new=version.stored_at >= started)
+        outcome.note = document.note
+        return outcome
 
     def _read(self, version: Version, is_new: bool = False) -> Outcome:
         sources, context = self._store.sources, self._context

@@ -25,7 +25,7 @@ class Outcome(msgspec.Struct):
     unread: int = 0  # Passages left when the run gave up.
     is_revision: bool = False
     read_before: bool = False
-    note: str = ""  # Why there was nothing to read.
+    note: str = ""  # What could not be read, or why there was nothing to read.
     failures: list[str] = []  # Passages at which the writer failed.
     error: str = ""  # Why the source could not be read.
 
@@ -73,9 +73,11 @@ class Report(msgspec.Struct):
     @property
     def summary(self) -> str:
         """A note that holds for many files is given once."""
-        notes = Counter(outcome.note for outcome in self.sources if outcome.note)
+        notes = Counter(outcome.note for outcome in self.sources if not outcome.source_id)
         lines = (
-            f"{counted(notes[o.note], 'file')}: {o.note}" if notes[o.note] > 1 else o.summary
+            f"{counted(notes[o.note], 'file')}: {o.note}"
+            if o.note and notes[o.note] > 1
+            else o.summary
             for o in self.sources
         )
         return "\n".join(dict.fromkeys(lines))

@@ -4,6 +4,7 @@ import re
 import threading
 
 import pypdfium2
+from msgspec.structs import replace
 
 from workbench.errors import InvalidInput
 from workbench.formats import files
@@ -11,20 +12,24 @@ from workbench.formats.document import Document
 from workbench.formats.sources import paper
 from workbench.formats.sources.pdf_layout import Layout
 from workbench.formats.sources.pdf_lines import Line, lines_of
-from workbench.text import canonical
+from workbench.text import canonical, shorten
 
 _PDFIUM = threading.Lock()  # The library is not thread-safe.
 
 
 def read_pdf(data: bytes) -> Document:
-    lines, metadata = _extracted(data)
+    lines, metadata, pages = _extracted(data)
     if sum(len(line.text) for line in lines) < 3:
         raise InvalidInput("no text found. If it is a scan, run text recognition (OCR) on it.")
     layout = Layout(lines)
-    return paper.assembled(layout.blocks(), _details(metadata, lines, layout))
+    document = paper.assembled(layout.blocks(), _details(metadata, lines, layout))
+    blank = sorted(set(range(1, pages + 1)) - {line.page for line in lines})
+    listed = shorten(", ".join(map(str, blank)), 40)
+    note = f"No text was found on page {listed}; a scan needs text recognition (OCR) first."
+    return replace(document, note=note) if blank else document
 
 
-def _extracted(data: bytes) -> tuple[list[Line], dict[str, str]]:
+def _extracted(data: bytes) -> tuple[list[Line], dict[str, str], int]:
     lines: list[Line] = []
     try:
         with _PDFIUM, pypdfium2.PdfDocument(data) as pdf:
@@ -32,7 +37,7 @@ def _extracted(data: bytes) -> tuple[list[Line], dict[str, str]]:
             for number, page in enumerate(pdf, 1):
                 lines += lines_of(page, number)
                 page.close()
-            return lines, pdf.get_metadata_dict()
+            return lines, pdf.get_metadata_dict(), len(pdf)
     except (pypdfium2.PdfiumError, UnicodeError) as error:
         if re.search("password|security", str(error)):
             raise InvalidInput("it is encrypted. Save a copy without a password.") from error
