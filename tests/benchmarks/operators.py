@@ -104,8 +104,17 @@ def abstraction(memory, field, shuffle):
 
 
 def linked_concepts(memory, field, shuffle):
-    """A text yields linked concepts with gaps"""
-    memory.ingest_text(field["texts"]["chapter"], "Chapter", depth="full")
+    """One paragraph yields linked concepts with gaps"""
+    return is_linked_with_gaps(memory, field["texts"]["article"])
+
+
+def linked_sections(memory, field, shuffle):
+    """Two sections yield linked concepts with gaps"""
+    return is_linked_with_gaps(memory, field["texts"]["chapter"])
+
+
+def is_linked_with_gaps(memory, text):
+    memory.ingest_text(text, "Article", depth="full")
     memory.apply_all()
     for name in ("connect", "find-gap"):
         memory.propose(name, budget=1)
@@ -122,7 +131,15 @@ def tidied(memory, outline, shuffle):
     memory.apply_all()
 
 
-BEHAVIOURS = (redundancy, detail, conflict, inference, abstraction, linked_concepts)
+BEHAVIOURS = (
+    redundancy,
+    detail,
+    conflict,
+    inference,
+    abstraction,
+    linked_concepts,
+    linked_sections,
+)
 
 
 @contextmanager
