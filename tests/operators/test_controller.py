@@ -32,9 +32,9 @@ def test_every_operator_runs_on_an_empty_memory_without_a_writer(memory, name):
 
 def test_the_registry_imports_no_operator():
     assert len(OPERATORS) == 18
-    code = "import sys, workbench.cli; print(*(m for m in sys.modules if '.operators.' in m))"
+    code = "import sys, workbench.cli.proposing; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
-    assert loaded.split() == ["workbench.operators.registry"]
+    assert [m for m in loaded.split() if ".operators." in m] == ["workbench.operators.registry"]
 
 
 def test_failed_nothing_found_and_already_seen_are_told_apart(memory, ollama):
