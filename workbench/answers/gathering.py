@@ -14,7 +14,7 @@ from workbench.search.recall import described, recall, token_estimate
 
 _PARAGRAPHS = 3
 _PASSAGES = 3
-_SHARED_WORDS = 0.5  # Of the question's, for a page's paragraph to bear on it.
+_SHARED_WORDS = 0.5  # A paragraph bears on a question if it has more than this share of them.
 
 
 @dataclass
@@ -74,7 +74,7 @@ class Reading:
     def _paragraphs(self, question: str) -> Iterator[Note]:
         store = self.context.store
         for page, block, share in pages.matching_blocks(store, question):
-            if share < _SHARED_WORDS:
+            if share <= _SHARED_WORDS:
                 return
             if block and pages.is_fresh(store, page, block, self.filter):
                 chunks = tuple(map(Ground.of, described(store, map(stamped_id, block.cites))))

@@ -224,7 +224,7 @@ def matching_blocks(store: Store, query: str) -> Iterator[tuple[Page, Block | No
     scores = {id: float(len(found)) for id, found in titled.items()}
     for id, block in blocks.items():
         own = _among(terms, f"{block.section} {block.text}")
-        scores[id] = len(own) + 0.5 * len(titled[block.page_id] - own)
+        scores[id] = len(own) + 0.6 * len(titled[block.page_id] - own)
     for id in sorted(filter(scores.get, scores), key=lambda id: -scores[id]):
         hit = blocks.get(id)
         yield pages[hit.page_id if hit else id], hit, scores[id] / len(terms)
