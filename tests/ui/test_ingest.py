@@ -3,7 +3,7 @@ import threading
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QCheckBox, QPlainTextEdit
+from PySide6.QtWidgets import QApplication, QCheckBox, QPlainTextEdit, QPushButton
 
 from tests.support.fake_ollama import Raw
 from tests.support.furnished import texts
@@ -34,9 +34,10 @@ def drop(window, path):
 def test_without_ollama_a_dropped_file_can_be_read_verbatim(no_models, window, ui, memory, paper):
     drop(window, paper)
     ui.settle()
-    assert "Ollama" in ui.toasts()
+    assert not ui.toasts()  # The view says it, once.
     assert "The model is not available" in ui.text(ui.view)
-    ui.click("Read verbatim")
+    next(b for b in ui.view.findChildren(QPushButton) if "verbatim" in b.text()).setFocus()
+    ui.click("Read on verbatim")
     assert CLAIM in ui.text(ui.view)
     ui.press(Qt.Key.Key_Return)
     assert texts(memory) == [CLAIM]

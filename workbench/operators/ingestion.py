@@ -91,8 +91,8 @@ class Ingestion:
             reading.read(reading.plan(depth or ("full" if verbatim else "key"), again))
         except ModelUnavailable as error:
             raise ModelUnavailable(
-                f"{error} “{outcome.title}” is stored, with the proposals made so far: ingesting "
-                "it again resumes, and verbatim ingestion needs no Ollama."
+                f"{error} “{outcome.title}” is saved: reading it again resumes, "
+                "and reading it verbatim needs no Ollama."
             ) from error
 
     @cached_property

@@ -85,7 +85,11 @@ def _start(
             steps.append(("Read verbatim", partial(again, options | {"verbatim": True})))
             steps.append(("Set up…", partial(window.trigger, "model-setup")))
             steps.append(("Retry", partial(again, options)))
-        window.show_error(error, *steps)
+        in_view = (
+            window.navigator.location.place == "review" and not window.session.store.queue.count()
+        )
+        if not (steps and in_view):  # The empty review says it already, with the same steps.
+            window.show_error(error, *steps)
 
     if earlier := window.jobs.last_error.get("long"):
         window.toasts.clear(str(earlier))

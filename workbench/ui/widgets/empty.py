@@ -35,6 +35,8 @@ class EmptyState(QWidget):
         self.title.setText(title)
         self.text.setText(text)
         while (item := self._buttons.takeAt(0)) and (old := item.widget()):
+            if old.hasFocus():  # Or Qt would pass the focus to some other pane.
+                self.setFocus()
             old.hide()
             old.deleteLater()
         for number, (name, _) in enumerate(steps):
