@@ -255,10 +255,8 @@ class Curation(RuleBasedStateMachine):
         assert self.memory.check() == []
 
     @invariant()
-    def a_proposal_that_alters_records_is_outdated_only_while_it_cannot_be_applied(self):
-        for card in self.memory.review("outdated"):
-            edits = card.proposal.options[0].edits
-            assert card.problem or all(isinstance(edit, Create) for edit in edits)
+    def a_proposal_is_outdated_only_while_it_cannot_be_applied(self):
+        assert all(card.problem for card in self.memory.review("outdated"))
 
     def teardown(self):
         with self.folder, self.memory:

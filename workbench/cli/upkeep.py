@@ -6,9 +6,9 @@ import click
 
 from workbench.api import Memory
 from workbench.api.upkeep import backups_of, restore_backup
-from workbench.cli.common import JSON, TERMINAL, Result, command, printable, report
+from workbench.cli.common import JSON, TERMINAL, Result, command, report
 from workbench.memory.records import Source
-from workbench.text import counted
+from workbench.text import counted, printable
 
 # These commands must work on a file that is missing or too damaged to open.
 _UNOPENED = click.argument("memory", type=click.Path(path_type=Path))

@@ -11,7 +11,7 @@ from workbench.memory.edits import Create, Edit
 from workbench.memory.records import Chunk, Concept, Relation, Source, Span, Version
 from workbench.memory.store import Store
 from workbench.operators.context import Context
-from workbench.operators.ingestion import Manner, ingest_text
+from workbench.operators.ingestion import Ingestion, Manner
 from workbench.operators.intake import store_document
 from workbench.operators.outcome import Report
 from workbench.paths import RESOURCES
@@ -28,7 +28,7 @@ def load(context: Context) -> Report:
         version = store_document(store, readers.read_text(_text("primer.md")))
         store.commit("Load the example", _edits(store, version), "import")
     manner = Manner(verbatim=not _has_writer(context), depth="full")
-    return ingest_text(context, _text("notes.md"), "", manner)
+    return Ingestion(context, manner).text(_text("notes.md"), "")
 
 
 def _edits(store: Store, version: Version) -> list[Edit]:
