@@ -62,12 +62,16 @@ def install_system_packages(packages: list[str]) -> None:
     if not packages:
         return
     if not shutil.which("apt-get"):
-        say(f"Qt may need your system's counterparts of these Debian packages: {' '.join(packages)}")
+        say(
+            f"Qt may need your system's counterparts of these Debian packages: {' '.join(packages)}"
+        )
         return
     sudo = [] if os.geteuid() == 0 else ["sudo", "--non-interactive"]
     steps = (["update", "-qq"], ["install", "-qq", "-y", "--no-install-recommends", *packages])
     allowed = not sudo or shutil.which("sudo")
-    if not allowed or any(subprocess.call([*sudo, "apt-get", *s], stdout=sys.stderr) for s in steps):
+    if not allowed or any(
+        subprocess.call([*sudo, "apt-get", *s], stdout=sys.stderr) for s in steps
+    ):
         sys.exit(f"Run this, then try again:\n\n    sudo apt-get install {' '.join(packages)}\n")
 
 

@@ -12,7 +12,7 @@ from tests.support.fake_ollama import FakeOllama
 from workbench.cli import cli
 from workbench.settings import Settings
 
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -41,6 +41,11 @@ def word_count(text: str) -> int:
     return len(rest.split()) + (characters + 1) // 2
 
 
+def token_estimate(text: str) -> int:
+    """On the high side for English, and about right for Chinese, in any common tokenizer."""
+    return len(text.encode(errors="replace")) // 3 + 1
+
+
 def spaced(text: str) -> str:
     """With each Chinese or Japanese character set apart as a word."""
     return _UNSPACED.sub(r" \g<0> ", text)

@@ -22,7 +22,7 @@ from workbench.memory.curation import new_chunk
 from workbench.memory.edits import Create
 from workbench.memory.records import Chunk, Concept, Source, Span, Version
 from workbench.operators.context import Context
-from workbench.operators.entailment import split
+from workbench.operators.judging.entailment import split
 from workbench.settings import Settings
 from workbench.task import Task
 from workbench.text import canonical, digest

@@ -94,7 +94,7 @@ def test_thinking_models_keep_their_schema(memory, ollama):
 def test_settings_follow_size_and_context(memory, ollama):
     ollama.models["short"] = model(7 * 10**9, context=2048)
     profiles = [memory.models.writer(name=name).profile for name in ("tiny", "large", "short")]
-    assert profiles == [(False, 4096, 400), (True, 8192, 1200), (True, 2048, 512)]
+    assert profiles == [(False, 4096, 540), (True, 8192, 1600), (True, 2048, 512)]
 
 
 @pytest.mark.parametrize("name", ["big:cloud", "big:120b-cloud", "innocent"])

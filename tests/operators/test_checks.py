@@ -1,7 +1,7 @@
 import pytest
 
 from workbench.inference.language import language_of
-from workbench.operators import checks
+from workbench.operators.judging import checks
 from workbench.settings import Settings
 from workbench.task import UNWATCHED
 

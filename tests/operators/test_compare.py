@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from tests.support.fake_ollama import prompt_of
 from workbench.errors import ModelUnavailable
-from workbench.operators.compare import Candidate, compare
-from workbench.operators.contrast import plainly_clash, rivalry
-from workbench.operators.likeness import dropped_hedge, foreign_detail, trades_places
+from workbench.operators.judging.compare import Candidate, compare
+from workbench.operators.judging.contrast import plainly_clash, rivalry
+from workbench.operators.judging.likeness import dropped_hedge, foreign_detail, trades_places
 from workbench.settings import Settings
 from workbench.task import UNWATCHED
 

@@ -2,9 +2,9 @@ import pytest
 
 from workbench.memory.records import Concept
 from workbench.operators import connect, names
+from workbench.operators.ingestion.salience import is_aside
+from workbench.operators.ingestion.standalone import leans_on_context, resolved
 from workbench.operators.retrieve import Catalogue
-from workbench.operators.salience import is_aside
-from workbench.operators.standalone import leans_on_context, resolved
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from workbench.memory import curation
 from workbench.memory.edits import Create, update
 from workbench.memory.filters import Filter
 from workbench.memory.records import Chunk, Relation
-from workbench.search.recall import token_estimate
+from workbench.text import token_estimate
 
 
 @pytest.fixture

@@ -47,11 +47,11 @@ def test_triage_by_keyboard_moves_on_by_itself(three, window, ui, memory):
     ui.press(Key.Key_Backspace)
     assert statuses(memory, three) == ["pending", "applied", "rejected"]
     assert window.sidebar.count("review") == 1
-    assert "Reject add in Cat" in ui.text(view)
+    assert "Reject “add” in Cat" in ui.text(view)
     ui.press(Key.Key_Return)
     assert "All reviewed" in ui.text(view)
     ui.press(Key.Key_Z, CTRL)
-    assert ui.toasts() == "Undid: Apply add in Ant"
+    assert ui.toasts() == "Undid: Apply “add” in Ant"
     ui.press(Key.Key_Z, CTRL)
     assert view.current == three[2]
     ui.press(Key.Key_Return)
@@ -163,7 +163,7 @@ def test_a_conflict_shows_both_sides_and_its_options(conflict, window, ui, memor
     ui.press(Key.Key_Return)
     assert texts(memory) == ["It depends."]
     assert window.sidebar.count("conflicts") == 0
-    ui.follow(view.frame.recent, "Apply repair-conflict")
+    ui.follow(view.frame.recent, "Apply “repair-conflict”")
     assert "applied by" in ui.text(view)
     assert "It depends." in view.pane.lines.text()
 

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from pydantic_core import from_json
 
 from workbench.answers import guidance
-from workbench.answers.citing import Cited, Ground, Note, cited, listing, stems
-from workbench.answers.gathering import Reading
+from workbench.answers.citing import Cited, Ground, Note, cited, listing, vocabulary
+from workbench.answers.gathering import Gathering
 from workbench.errors import ModelUnavailable
 from workbench.inference.language import language_of
 from workbench.inference.schemas import some_of
@@ -79,7 +79,7 @@ class Reply(msgspec.Struct):
 
 def ask(context: Context, question: str, filter: Filter, passages: bool, rounds: int) -> Answer:
     question = cleaned(Chunk(concept_id="", text=question)).text  # It may become a gap.
-    guide, reading = guidance.read(context.store), Reading(context, filter, passages)
+    guide, reading = guidance.read(context.store), Gathering(context, filter, passages)
     blank = Answer(
         question=question, status="unknown", filter=filter, cursor=context.store.history.cursor()
     )
@@ -113,7 +113,9 @@ def ask(context: Context, question: str, filter: Filter, passages: bool, rounds:
             break
     # A small writer pads its answer with other notes.
     kept = [
-        s for s in draft if known and (capable or s is draft[0] or stems(s.text) & stems(question))
+        s
+        for s in draft
+        if known and (capable or s is draft[0] or vocabulary(s.text) & vocabulary(question))
     ]
     return replace(
         blank,
@@ -126,7 +128,7 @@ def ask(context: Context, question: str, filter: Filter, passages: bool, rounds:
     )
 
 
-def _read(reading: Reading) -> tuple[Ground, ...]:
+def _read(reading: Gathering) -> tuple[Ground, ...]:
     return tuple(note.grounds[0] for note in reading.notes)
 
 
@@ -151,10 +153,13 @@ def _holds(question: str, draft: Sequence[Cited], notes: Sequence[Note]) -> bool
     sound = [s for s in draft if s.supported is not False and _hang_together(s.cites)]
     if not (grounds := [ground for sentence in sound for ground in sentence.cites]):
         return False
-    asked, covered = stems(question), stems(" ".join(f"{g.title} {g.text}" for g in grounds))
-    covered |= asked & stems(" ".join(s.text for s in sound if s.supported))  # A paraphrase.
+    asked, covered = (
+        vocabulary(question),
+        vocabulary(" ".join(f"{g.title} {g.text}" for g in grounds)),
+    )
+    covered |= asked & vocabulary(" ".join(s.text for s in sound if s.supported))  # A paraphrase.
     # A question may describe its subject in the words of another note, which leads to these.
-    steps = (stems(note.text) for note in notes if stems(note.text) & (covered - asked))
+    steps = (vocabulary(note.text) for note in notes if vocabulary(note.text) & (covered - asked))
     covered |= max(steps, key=lambda words: len(words & (asked - covered)), default=set())
     # In other languages, words such as "why" and "does" count among the question's.
     share = _ON_TOPIC if language_of(grounds[0].text) == "en" else _ON_TOPIC / 2
@@ -163,7 +168,7 @@ def _holds(question: str, draft: Sequence[Cited], notes: Sequence[Note]) -> bool
 
 def _hang_together(grounds: Sequence[Ground]) -> bool:
     """The judge passes a subject from one note with a predicate from an unrelated one."""
-    words = [stems(f"{ground.title} {ground.text}") for ground in grounds]
+    words = [vocabulary(f"{ground.title} {ground.text}") for ground in grounds]
     return len(words) < 2 or all(sum(bool(own & other) for other in words) > 1 for own in words)
 
 

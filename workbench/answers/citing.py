@@ -7,14 +7,13 @@ import msgspec
 
 from workbench.inference.prompts import numbered
 from workbench.memory.records import Span
-from workbench.operators import checks
 from workbench.operators.context import Context
+from workbench.operators.judging import checks
+from workbench.search import words
 from workbench.search.recall import Recalled
-from workbench.search.words import content_words
 from workbench.text import canonical
 
 _MOST_GROUNDS = 4
-_STEM = 5  # letters
 
 
 class Ground(msgspec.Struct, frozen=True):
@@ -59,9 +58,8 @@ def listing(notes: Iterable[Note]) -> str:
     return numbered(note.line for note in notes)
 
 
-def stems(text: str) -> set[str]:
-    """Crude, but the same in every language, and enough to tell what two texts share."""
-    return {word.removesuffix("s")[:_STEM] for word in content_words(text)}
+def vocabulary(text: str) -> set[str]:
+    return set(words.stems(text))
 
 
 def cited(context: Context, text: str, numbers: Iterable[int], notes: Sequence[Note]) -> Cited:
@@ -74,7 +72,7 @@ def cited(context: Context, text: str, numbers: Iterable[int], notes: Sequence[N
     if quoted := [note for note in (*named, *notes) if text == canonical(note.text)]:
         return _citing(text, quoted[:1], True)
     # Numbers that share no word with the text may still be right: it may be a translation.
-    named = [note for note in named if stems(note.text) & stems(text)] or named
+    named = [note for note in named if vocabulary(note.text) & vocabulary(text)] or named
     echoed = _echoed(text, notes)
     attempts = list(dict.fromkeys(tuple(group) for group in (echoed, named) if group))
     for attempt in attempts:
@@ -88,13 +86,13 @@ def cited(context: Context, text: str, numbers: Iterable[int], notes: Sequence[N
 
 def _echoed(text: str, notes: Sequence[Note]) -> list[Note]:
     """The few notes that between them hold most words of `text`."""
-    left, found = stems(text), list[Note]()
+    left, found = vocabulary(text), list[Note]()
     while notes and len(found) < _MOST_GROUNDS:
-        best = max(notes, key=lambda note: len(left & stems(note.text)))
-        if len(left & stems(best.text)) < (2 if found else 1):
+        best = max(notes, key=lambda note: len(left & vocabulary(note.text)))
+        if len(left & vocabulary(best.text)) < (2 if found else 1):
             break
         found.append(best)
-        left -= stems(best.text)
+        left -= vocabulary(best.text)
     return found
 
 

@@ -5,8 +5,8 @@ from workbench.memory.edits import update
 from workbench.memory.proposals import Check, Option, Proposal
 from workbench.memory.records import Chunk, Concept
 from workbench.memory.rules import cleaned
-from workbench.operators import checks
 from workbench.operators.context import Context
+from workbench.operators.judging import checks
 from workbench.text import canonical, digest, shorten
 
 

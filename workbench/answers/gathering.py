@@ -6,11 +6,13 @@ from functools import cached_property
 from itertools import islice
 
 from workbench.answers import pages
-from workbench.answers.citing import Ground, Note, stems
-from workbench.memory.filters import Filter, passing, stamped_id
+from workbench.answers.citing import Ground, Note, vocabulary
+from workbench.memory.filters import Filter, passing
+from workbench.memory.stamps import stamped_id
 from workbench.operators.context import Context
 from workbench.operators.gap_answers import Library as Library
-from workbench.search.recall import described, recall, token_estimate
+from workbench.search.recall import described, recall
+from workbench.text import token_estimate
 
 _PARAGRAPHS = 3
 _PASSAGES = 3
@@ -18,7 +20,7 @@ _SHARED_WORDS = 0.5  # A paragraph bears on a question if it has more than this 
 
 
 @dataclass
-class Reading:
+class Gathering:
     """The notes for one question. They only grow, so the writer's cache of them stays valid."""
 
     context: Context
@@ -64,12 +66,16 @@ class Reading:
     def _bridge(self, question: str) -> str:
         """The second hop: what the best note brings in, and the question's words that it lacks."""
         best = max(
-            self.notes, key=lambda note: len(stems(note.text) & stems(question)), default=None
+            self.notes,
+            key=lambda note: len(vocabulary(note.text) & vocabulary(question)),
+            default=None,
         )
-        if not best or not stems(question) - stems(best.text):
+        if not best or not vocabulary(question) - vocabulary(best.text):
             return ""
-        shared = stems(best.text) & stems(question)
-        return " ".join(word for word in f"{question} {best.text}".split() if stems(word) - shared)
+        shared = vocabulary(best.text) & vocabulary(question)
+        return " ".join(
+            word for word in f"{question} {best.text}".split() if vocabulary(word) - shared
+        )
 
     def _paragraphs(self, question: str) -> Iterator[Note]:
         store = self.context.store
@@ -83,10 +89,12 @@ class Reading:
                 yield Note(block.text + " (disputed)" * disputed, block.text, (own, *chunks))
 
     def _passages(self, query: str) -> Iterator[Note]:
-        asked = stems(query)
-        found = sorted(self._library.search(query), key=lambda hit: -len(asked & stems(hit[0])))
+        asked = vocabulary(query)
+        found = sorted(
+            self._library.search(query), key=lambda hit: -len(asked & vocabulary(hit[0]))
+        )
         for text, span in found[:_PASSAGES]:
-            if asked & stems(text):
+            if asked & vocabulary(text):
                 source = self.context.store.sources.of_version(span.version_id)
                 ground = Ground("passage", source.id, source.title, text, span=span)
                 yield Note(f"{text} (unreviewed)", text, (ground,))

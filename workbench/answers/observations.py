@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import partial
 
-from workbench.answers.citing import stems
+from workbench.answers.citing import vocabulary
 from workbench.inference.prompts import numbered, prompt
 from workbench.memory.curation import support
 from workbench.memory.edits import Create, Edit, expect, update
@@ -13,8 +13,9 @@ from workbench.memory.filters import Filter, passing
 from workbench.memory.history import Decision
 from workbench.memory.proposals import Proposal
 from workbench.memory.records import Chunk, Concept, Premise
-from workbench.operators import builders, checks, signals, writing
+from workbench.operators import builders, signals, writing
 from workbench.operators.context import Context
+from workbench.operators.judging import checks
 from workbench.operators.operator import Opportunity
 from workbench.operators.runner import Report, Runner
 from workbench.search.recall import described
@@ -113,7 +114,9 @@ class _Survey:
         floor = _AKIN_OVER_TIME if when else _AKIN
         near = (id for id, cosine in cosines.items() if cosine >= floor and id != fact.id)
         for other in self._usable([id for id in near if id not in self._taken]):
-            tied = other.concept_id == fact.concept_id or stems(other.text) & stems(fact.text)
+            tied = other.concept_id == fact.concept_id or vocabulary(other.text) & vocabulary(
+                fact.text
+            )
             if cosines[other.id] >= _AKIN or (tied and self._date(other) not in ("", when)):
                 yield other
 

@@ -18,9 +18,10 @@ from workbench.answers.pages import (
 from workbench.errors import InvalidInput
 from workbench.memory import curation
 from workbench.memory.edits import Create, Delta, Edit, delete, update
-from workbench.memory.filters import passing, stamped_id
+from workbench.memory.filters import passing
 from workbench.memory.records import Block, Chunk, Page
 from workbench.memory.rules import cleaned
+from workbench.memory.stamps import stamped_id
 from workbench.memory.store import Store
 from workbench.text import canonical
 

@@ -7,9 +7,9 @@ import msgspec
 from workbench.answers.page_edits import block_edits
 from workbench.answers.page_writing import Drafting, insert
 from workbench.memory.edits import Update, expect
-from workbench.memory.filters import stamped_id
 from workbench.memory.proposals import Check, Option
 from workbench.memory.records import Block, Chunk
+from workbench.memory.stamps import stamped_id
 from workbench.text import shorten
 
 

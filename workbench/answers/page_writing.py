@@ -9,15 +9,15 @@ from typing import Literal
 import msgspec
 
 from workbench.answers import guidance
-from workbench.answers.citing import Cited, Note, cited, listing, stems
+from workbench.answers.citing import Cited, Note, cited, listing, vocabulary
 from workbench.inference.schemas import Schema, one_of, some_of
-from workbench.memory.filters import stamped_id
 from workbench.memory.proposals import Check
 from workbench.memory.records import Block, Chunk, Page
-from workbench.operators import checks
+from workbench.memory.stamps import stamped_id
 from workbench.operators.context import Context
-from workbench.search.recall import described, token_estimate
-from workbench.text import canonical, shorten
+from workbench.operators.judging import checks
+from workbench.search.recall import described
+from workbench.text import canonical, shorten, token_estimate
 
 _MOST_PARAGRAPHS = 20
 _FEW = 3
@@ -173,8 +173,8 @@ class Drafting:
 
     def _nearest(self, notes: Sequence[Note]) -> dict[str, Block]:
         room, near = self.context.writer.profile.passage_tokens, list[Block]()
-        words = stems(" ".join(note.text for note in notes))
-        alike = sorted(self.blocks, key=lambda b: -len(words & stems(f"{b.section} {b.text}")))
+        words = vocabulary(" ".join(note.text for note in notes))
+        alike = sorted(self.blocks, key=lambda b: -len(words & vocabulary(f"{b.section} {b.text}")))
         for block in alike[: len(ascii_uppercase)]:
             if (cost := token_estimate(block.text)) <= room or not near:
                 near.append(block.but(text=shorten(block.text, 3 * max(room, 1))))

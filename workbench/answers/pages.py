@@ -8,8 +8,9 @@ import msgspec
 
 from workbench.answers import guidance
 from workbench.errors import InvalidInput
-from workbench.memory.filters import USABLE, Filter, passing, stamped_id
+from workbench.memory.filters import USABLE, Filter, passing
 from workbench.memory.records import Block, Chunk, Page
+from workbench.memory.stamps import stamped_id
 from workbench.memory.store import Store
 from workbench.search.hybrid import Hit
 from workbench.search.recall import Recalled, described

@@ -8,21 +8,21 @@ from typing import Literal
 import msgspec
 
 from workbench.answers import pages
-from workbench.answers.citing import Note, stems
+from workbench.answers.citing import Note, vocabulary
 from workbench.answers.page_options import options
 from workbench.answers.page_writing import Drafting
 from workbench.answers.pages import Changes
 from workbench.errors import BadReply, Outdated
 from workbench.memory.edits import Update, update
-from workbench.memory.filters import stamped_id
 from workbench.memory.history import Decision, now
 from workbench.memory.proposals import Proposal
 from workbench.memory.records import Block, Page
+from workbench.memory.stamps import stamped_id
 from workbench.memory.store import Store
 from workbench.operators.context import Context
 from workbench.operators.runner import Report
-from workbench.search.recall import Recalled, described, recall, token_estimate
-from workbench.text import counted, digest, shorten
+from workbench.search.recall import Recalled, described, recall
+from workbench.text import counted, digest, shorten, token_estimate
 
 _CANDIDATES = 2400  # tokens: how far down the ranking a new chunk still bears on a page.
 _NOTES = 2400  # tokens
@@ -173,8 +173,8 @@ def _bearing(draft: Drafting, candidates: Mapping[str, str]) -> list[Recalled]:
 
 def _likeliest(draft: Drafting, ranked: Sequence[Recalled]) -> list[Recalled]:
     """A small writer cannot tell what to leave out, so the question's words decide for it."""
-    asked = stems(draft.page.question)
-    shared = {chunk: len(asked & stems(chunk.text)) for chunk in ranked}
+    asked = vocabulary(draft.page.question)
+    shared = {chunk: len(asked & vocabulary(chunk.text)) for chunk in ranked}
     ids = (stamped_id(cite) for block in draft.blocks for cite in block.cites)
     concepts = {chunk.concept for chunk in described(draft.context.store, ids)}
     enough = max(shared.values()) / 2

@@ -12,9 +12,9 @@ from workbench.memory.records import Span
 from workbench.task import UNWATCHED, Task
 
 if TYPE_CHECKING:
-    from workbench.operators.batches import Depth
-    from workbench.operators.echoes import Echo
-    from workbench.operators.outcome import Report
+    from workbench.operators.ingestion.batches import Depth
+    from workbench.operators.ingestion.outcome import Report
+    from workbench.operators.judging.echoes import Echo
 
 
 class Ingesting(Base):
@@ -27,7 +27,7 @@ class Ingesting(Base):
         task: Task = UNWATCHED,
     ) -> Report:
         """Store files or folders as sources and queue proposals from what is unread in them."""
-        from workbench.operators.ingestion import Ingestion, Manner
+        from workbench.operators.ingestion.job import Ingestion, Manner
 
         return Ingestion(self._context(task), Manner(verbatim, depth, again)).files(
             map(Path, paths)
@@ -45,7 +45,7 @@ class Ingesting(Base):
         task: Task = UNWATCHED,
     ) -> Report:
         """The same for a text. `author` names the agent that sent it."""
-        from workbench.operators.ingestion import Ingestion, Manner
+        from workbench.operators.ingestion.job import Ingestion, Manner
 
         context = self._context(task, author=author)
         return Ingestion(context, Manner(verbatim, depth, again)).text(text, title)
@@ -60,13 +60,13 @@ class Ingesting(Base):
         task: Task = UNWATCHED,
     ) -> Report:
         """Read the failed and unread passages of a stored source, or with `again` all of it."""
-        from workbench.operators.ingestion import Ingestion, Manner
+        from workbench.operators.ingestion.job import Ingestion, Manner
 
         return Ingestion(self._context(task), Manner(verbatim, depth, again)).resume(source_id)
 
     def echoes(self, chunk_id: str, *, wait: bool = True, task: Task = UNWATCHED) -> list[Echo]:
         """The chunks that this one repeats or contradicts."""
-        from workbench.operators.echoes import echoes
+        from workbench.operators.judging.echoes import echoes
 
         return echoes(replace(self._context(task), wait=wait), chunk_id)
 

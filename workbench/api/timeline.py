@@ -14,7 +14,7 @@ from workbench.task import UNWATCHED, Task
 if TYPE_CHECKING:
     from workbench.memory.neighbourhood import Neighbourhood
     from workbench.memory.overview import Overview
-    from workbench.operators.outcome import Report
+    from workbench.operators.ingestion.outcome import Report
 
 
 class Timeline(Base):

@@ -45,7 +45,7 @@ class Download(NamedTuple):
         from huggingface_hub import hf_hub_download
         from tqdm import tqdm
 
-        message = f"Downloading the {self.role} once, in megabytes"
+        message = f"Downloading the {self.role} (MB)"
 
         class Progress(tqdm):  # type: ignore[type-arg]
             def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -33,7 +33,7 @@ class Profile(NamedTuple):
     def of(cls, model: ModelInfo) -> "Profile":
         capable = not 0 < model.parameters < _CAPABLE_FROM
         context = min(model.context, 8192 if capable else 4096)
-        return cls(capable, context, min(1200 if capable else 400, context // 4))
+        return cls(capable, context, min(1600 if capable else 540, context // 4))
 
 
 class Call(msgspec.Struct):

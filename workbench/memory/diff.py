@@ -20,6 +20,7 @@ from workbench.memory.records import (
     title_of,
 )
 from workbench.memory.sources import Sources
+from workbench.memory.stamps import stamped_id
 from workbench.memory.tables import Tables
 from workbench.text import shorten
 
@@ -133,7 +134,7 @@ class _Describer:
         spans: list[Span] = sorted(link.span for link in links if isinstance(link, Evidence))
         premises = [self._title(_support(link)) for link in links if not isinstance(link, Evidence)]
         if isinstance(delta.record, Block):
-            premises += (self._title(stamp.partition("@")[0]) for stamp in delta.record.cites)
+            premises += (self._title(stamped_id(stamp)) for stamp in delta.record.cites)
         editable = editable and not isinstance(delta.record, Relation)
         return Line(delta.id, label, before, after, editable, tuple(spans), tuple(premises))
 

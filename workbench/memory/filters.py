@@ -6,11 +6,12 @@ from typing import Literal
 import msgspec
 
 from workbench.errors import InvalidInput
-from workbench.memory.records import Chunk, Kind, Source, Standing
+from workbench.memory.records import Kind, Source, Standing
 from workbench.memory.rules import checked_date
+from workbench.memory.stamps import stamp_of
 from workbench.memory.store import Store
 from workbench.memory.tables import as_json
-from workbench.text import canonical, shorten, text_key
+from workbench.text import canonical, shorten
 
 TagMatch = Literal["any", "all", "exact"]
 _Condition = tuple[str, *tuple[object, ...]]  # SQL, then its values.
@@ -47,15 +48,6 @@ class Filter(msgspec.Struct, frozen=True, kw_only=True):
 USABLE = Filter()
 
 
-def stamp(chunk: Chunk) -> str:
-    """Names a chunk as it reads now."""
-    return _stamp(chunk.id, text_key(chunk.text), chunk.valid_from, chunk.valid_until)
-
-
-def stamped_id(stamp: str) -> str:
-    return stamp.partition("@")[0]
-
-
 def passing(store: Store, filter: Filter, ids: Iterable[str] | None = None) -> dict[str, str]:
     """The stamps, by id, of those of these chunks (or of all) that pass."""
     conditions = list(_conditions(store, filter))
@@ -64,7 +56,7 @@ def passing(store: Store, filter: Filter, ids: Iterable[str] | None = None) -> d
     where = " AND ".join(f"({condition[0]})" for condition in conditions)
     values = (value for condition in conditions for value in condition[1:])
     sql = f"SELECT id, key, valid_from, valid_until FROM chunks WHERE {where} ORDER BY row"
-    return {row[0]: _stamp(*row) for row in store.file.rows(sql, *values)}
+    return {row[0]: stamp_of(*row) for row in store.file.rows(sql, *values)}
 
 
 def sources_named(store: Store, names: Iterable[str]) -> list[Source]:
@@ -79,11 +71,6 @@ def sources_named(store: Store, names: Iterable[str]) -> list[Source]:
             raise InvalidInput(f"There is no source called “{shorten(name)}”.")
         found += called
     return found
-
-
-def _stamp(id: str, key: int, valid_from: str, valid_until: str) -> str:
-    dates = f":{valid_from}:{valid_until}" if valid_from or valid_until else ""
-    return f"{id}@{key % 2**64:x}{dates}"
 
 
 def _conditions(store: Store, filter: Filter) -> Iterator[_Condition]:

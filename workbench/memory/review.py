@@ -7,7 +7,6 @@ import msgspec
 from workbench.errors import InvalidInput, Outdated
 from workbench.memory.choices import chosen_edits
 from workbench.memory.edits import Create, Edit
-from workbench.memory.filters import stamped_id
 from workbench.memory.history import Change, Decision, Status
 from workbench.memory.proposals import Check, Choice, Line, Proposal
 from workbench.memory.queue import OPEN, Entry
@@ -15,6 +14,7 @@ from workbench.memory.records import (
     Block,
     Chunk,
 )
+from workbench.memory.stamps import stamped_id
 from workbench.memory.store import Store
 from workbench.text import counted, shorten
 
@@ -117,7 +117,7 @@ def _label(verb: str, entries: Sequence[Entry]) -> str:
     if len(entries) != 1:
         return f"{verb} {counted(len(entries), 'proposal')}"
     where = f" in {shorten(entries[0].concept)}" if entries[0].concept else ""
-    return f"{verb} {entries[0].operator}{where}"
+    return f"{verb} “{entries[0].operator}”{where}"
 
 
 def _reach(store: Store, lines: Sequence[Line], altered: set[str]) -> str:

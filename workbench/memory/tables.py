@@ -60,13 +60,13 @@ class Tables:
         found = {record.id: record for record in rows}
         return [found[id] for id in ids if id in found]
 
-    def where(self, kind: type[R], **fields: object) -> list[R]:
+    def where(self, kind: type[R], /, **fields: object) -> list[R]:
         """The records with these values, or all of them: by position, else by id."""
         condition = " AND ".join(f'"{name}" IS ?' for name in fields) or "1"
         order = f"{ORDERED_WITHIN[kind]}, position, id" if kind in ORDERED_WITHIN else "id"
         return self.select(kind, f"{condition} ORDER BY {order}", *fields.values())
 
-    def count(self, kind: type[Record], **fields: object) -> int:
+    def count(self, kind: type[Record], /, **fields: object) -> int:
         condition = " AND ".join(f'"{name}" IS ?' for name in fields) or "1"
         sql = f"SELECT count(*) FROM {kind.TABLE} WHERE {condition}"
         return int(self._file.value(sql, *fields.values()))

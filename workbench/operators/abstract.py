@@ -16,6 +16,7 @@ from workbench.operators.context import Context
 from workbench.operators.names import name_key
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.signals import Topic
+from workbench.search.words import stems
 
 _AKIN = 0.38  # The least cosine between any two of the concepts, by name and content.
 _LEAST, _MOST = 3, 5
@@ -70,7 +71,7 @@ def _propose(context: Context, group: Sequence[Topic]) -> Iterator[Proposal]:
         return
     shared = writing.in_language(context, reply.shared, premises)
     checks: list[Check] = []
-    says_more = not set(signals.stems(shared)) <= set(signals.stems(name))
+    says_more = not set(stems(shared)) <= set(stems(name))
     if says_more and (novel := writing.novelty(context, shared, premises)) is not None:
         chunk = builders.derived("generalize", parent, shared)
         edits += builders.derive(parent, chunk, premises)

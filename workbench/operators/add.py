@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from workbench.memory.edits import Edit
 from workbench.memory.proposals import Check, Option, Proposal
 from workbench.memory.records import Concept, Source
-from workbench.operators.claims import Claim
 from workbench.operators.context import Context
+from workbench.operators.ingestion.claims import Claim
 from workbench.operators.operator import Opportunity, Scope
 from workbench.text import counted
 
@@ -39,6 +39,6 @@ class Additions:
 
 def survey(context: Context, scope: Scope) -> Iterator[Opportunity]:
     """Offers, word for word, the statements of the sources that were passed over."""
-    from workbench.operators.ingestion import rereadings
+    from workbench.operators.ingestion.job import rereadings
 
     return rereadings(context, scope, verbatim=True)

@@ -12,7 +12,8 @@ from workbench.memory.records import Chunk
 from workbench.operators import builders, signals, writing
 from workbench.operators.context import Context
 from workbench.operators.operator import Opportunity, Scope
-from workbench.operators.signals import Topic, stems
+from workbench.operators.signals import Topic
+from workbench.search.words import stems
 from workbench.text import canonical
 
 _APART = (0.1, 0.45)  # The cosines of concepts that have something in common, but not a subject.

@@ -7,9 +7,10 @@ from itertools import combinations
 from workbench.errors import InvalidInput
 from workbench.memory.proposals import Proposal
 from workbench.memory.records import Chunk, Concept
-from workbench.operators import builders, checks, signals, writing
-from workbench.operators.compare import Candidate, compare
+from workbench.operators import builders, signals, writing
 from workbench.operators.context import Context
+from workbench.operators.judging import checks
+from workbench.operators.judging.compare import Candidate, compare
 from workbench.operators.operator import Opportunity, Scope
 from workbench.text import digest
 

@@ -14,8 +14,8 @@ from workbench.memory.edits import expect
 from workbench.memory.proposals import Check, Option, Proposal
 from workbench.memory.records import Chunk, Concept, Relation, RelationType
 from workbench.memory.store import Store
-from workbench.operators import checks
 from workbench.operators.context import Context
+from workbench.operators.judging import checks
 from workbench.operators.names import occurrences
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.retrieve import Catalogue

@@ -72,9 +72,9 @@ def retry(context: Context, proposal_id: int, others: Mapping[str, Again]) -> Re
 def _again(context: Context, proposal: Proposal) -> Report:
     name = proposal.operator
     if proposal.source_id or (proposal.pair and name in ("update", "repair-conflict")):
-        from workbench.operators import ingestion
+        from workbench.operators.ingestion import job
 
-        ids = ingestion.retry(context, proposal)
+        ids = job.retry(context, proposal)
         return Report(name, ids, int(not ids), calls=len(context.calls), notes=context.notes)
     if name not in OPERATORS:
         raise InvalidInput(f"No operator made this proposal to {name}, so none can try again.")

@@ -6,10 +6,11 @@ from functools import partial
 from workbench.memory.edits import Create, expect
 from workbench.memory.proposals import Check, Option, Proposal
 from workbench.memory.records import Chunk, Conflict
-from workbench.operators import checks, signals
+from workbench.operators import signals
 from workbench.operators.context import Context
+from workbench.operators.judging import checks
+from workbench.operators.judging.sweep import Finding, findings
 from workbench.operators.operator import Opportunity, Scope
-from workbench.operators.sweep import Finding, findings
 from workbench.text import canonical, counted
 
 

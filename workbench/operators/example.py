@@ -11,9 +11,9 @@ from workbench.memory.edits import Create, Edit
 from workbench.memory.records import Chunk, Concept, Relation, Source, Span, Version
 from workbench.memory.store import Store
 from workbench.operators.context import Context
-from workbench.operators.ingestion import Ingestion, Manner
-from workbench.operators.intake import store_document
-from workbench.operators.outcome import Report
+from workbench.operators.ingestion.intake import store_document
+from workbench.operators.ingestion.job import Ingestion, Manner
+from workbench.operators.ingestion.outcome import Report
 from workbench.paths import RESOURCES
 
 FOLDER = RESOURCES / "example"

@@ -13,13 +13,13 @@ from workbench.inference.prompts import numbered
 from workbench.inference.schemas import some_of
 from workbench.memory.proposals import Check
 from workbench.memory.records import Kind
-from workbench.operators import checks
-from workbench.operators.batches import Batch, tokens_in
 from workbench.operators.context import Context
+from workbench.operators.ingestion.batches import Batch
+from workbench.operators.ingestion.standalone import leans_on_context, resolved
+from workbench.operators.judging import checks
 from workbench.operators.operator import Opportunity, Scope
-from workbench.operators.standalone import leans_on_context, resolved
-from workbench.search.words import content_words
-from workbench.text import canonical, word_count
+from workbench.search.words import stems
+from workbench.text import canonical, token_estimate, word_count
 
 _FOOTING = 0.4  # The share of a chunk's words that its passage must have.
 _WORDS_PER_CHUNK = 16
@@ -109,7 +109,7 @@ def summarise(context: Context, batch: Batch, known: Sequence[str]) -> Extractio
         "amount": "every claim" if batch.share >= 1 else f"the key claims, {most} at most",
     }
     narrow = {"sentences": some_of(range(1, count + 1), 3, 1), "concept": {"maxLength": 60}}
-    room = 300 + 40 * count + tokens_in(batch.text)
+    room = 300 + 40 * count + token_estimate(batch.text)
     topics = context.ask("extract", values, Summary, narrow=narrow, tokens=room).topics
     extraction = Extraction(declined=not any(topic.chunks for topic in topics))
     for topic in topics:
@@ -126,14 +126,13 @@ def summarise(context: Context, batch: Batch, known: Sequence[str]) -> Extractio
 
 
 def survey(context: Context, scope: Scope) -> Iterator[Opportunity]:
-    from workbench.operators.ingestion import rereadings
+    from workbench.operators.ingestion.job import rereadings
 
     return rereadings(context, scope, verbatim=False)
 
 
 def _has_footing(text: str, passage: str) -> bool:
-    # Five letters stand in for a stem, in any language.
-    words, there = ({word[:5] for word in content_words(t)} for t in (text, passage))
+    words, there = set(stems(text)), set(stems(passage))
     return bool(words) and len(words & there) >= _FOOTING * len(words)
 
 

@@ -12,7 +12,7 @@ from workbench.memory.records import Chunk, Concept, Span
 from workbench.operators import signals
 from workbench.operators.context import Context
 from workbench.operators.operator import Opportunity
-from workbench.operators.signals import stems
+from workbench.search.words import stems
 from workbench.text import shorten
 
 _NEAR = 0.55

@@ -8,10 +8,11 @@ from itertools import permutations
 from workbench.inference.language import is_english
 from workbench.memory.proposals import Proposal
 from workbench.memory.records import Chunk, Concept
-from workbench.operators import checks, signals, writing
+from workbench.operators import signals, writing
 from workbench.operators.context import Context
+from workbench.operators.judging import checks
 from workbench.operators.operator import Opportunity, Scope
-from workbench.operators.signals import stems
+from workbench.search.words import stems
 
 _APART = (0.2, 0.85)  # The cosines of chunks that are related without saying the same.
 _NEIGHBOURS = 8

@@ -13,9 +13,9 @@ from workbench.memory.records import Concept
 from workbench.memory.store import Store
 from workbench.operators import builders, signals
 from workbench.operators.context import Context
-from workbench.operators.names import name_key, occurrences, stems
+from workbench.operators.judging.redundancy import Near, Redundancy, redundancies
+from workbench.operators.names import name_key, name_tokens, occurrences
 from workbench.operators.operator import Opportunity, Scope
-from workbench.operators.redundancy import Near, Redundancy, redundancies
 from workbench.operators.signals import Topic
 from workbench.search.words import STOP_WORDS
 from workbench.text import counted
@@ -142,7 +142,7 @@ def _precedence(topic: Topic) -> tuple[int, int, str]:
 
 def _labels(name: str) -> list[str]:
     """What tells variants apart, however alike they are otherwise: L1 is not L2."""
-    return [word for word in stems(name) if _LABEL.fullmatch(word) and word not in "()'’."]
+    return [word for word in name_tokens(name) if _LABEL.fullmatch(word) and word not in "()'’."]
 
 
 def _spellings(concept: Concept) -> set[str]:

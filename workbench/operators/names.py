@@ -21,7 +21,7 @@ _PHRASE = re.compile(r"[^\W\d_][\w-]*(?: [^\W\d_][\w-]*)*")
 
 
 @lru_cache(maxsize=65536)
-def stem(token: str) -> str:
+def name_token(token: str) -> str:
     """Without letter case, plural and spelling variants. An abbreviation keeps its letters."""
     word = token.casefold()
     for ending, replacement in () if token.isupper() else _VARIANTS:
@@ -29,12 +29,12 @@ def stem(token: str) -> str:
     return word
 
 
-def stems(text: str) -> list[str]:
-    return [stem(token) for token in TOKEN.findall(text)]
+def name_tokens(text: str) -> list[str]:
+    return [name_token(token) for token in TOKEN.findall(text)]
 
 
 def name_key(name: str) -> str:
-    return "".join(stems(name))
+    return "".join(name_tokens(name))
 
 
 def tidied(name: str, max_words: int = 6) -> str:
@@ -48,9 +48,9 @@ def tidied(name: str, max_words: int = 6) -> str:
 
 def occurrences(name: str, text: str) -> list[str]:
     """Each place where `text` has this name, as it is written there."""
-    key, size = name_key(name), len(stems(name))
+    key, size = name_key(name), len(name_tokens(name))
     tokens = list(TOKEN.finditer(text))
-    keys = [stem(token[0]) for token in tokens]
+    keys = [name_token(token[0]) for token in tokens]
     return [
         canonical(text[tokens[at].start() : tokens[at + size - 1].end()])
         for at in range(len(keys) - size + 1)

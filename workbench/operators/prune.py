@@ -8,12 +8,13 @@ from itertools import islice
 from workbench.memory.edits import expect
 from workbench.memory.proposals import Check, Proposal
 from workbench.memory.records import Chunk, Concept
-from workbench.operators import builders, checks, signals, writing
-from workbench.operators.compare import NEIGHBOURS, Bearing
+from workbench.operators import builders, signals, writing
 from workbench.operators.context import Context
+from workbench.operators.judging import checks
+from workbench.operators.judging.compare import NEIGHBOURS, Bearing
+from workbench.operators.judging.redundancy import NEAR, Near, redundancies, worth
+from workbench.operators.judging.sweep import findings
 from workbench.operators.operator import Opportunity, Scope
-from workbench.operators.redundancy import NEAR, Near, redundancies, worth
-from workbench.operators.sweep import findings
 from workbench.text import shorten
 
 _RANKED = 100

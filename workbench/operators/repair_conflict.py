@@ -13,11 +13,11 @@ from workbench.memory.edits import Create, Edit, Update, delete, expect, update
 from workbench.memory.proposals import Check, Option, Proposal
 from workbench.memory.records import Chunk, Conflict, Evidence, Statement
 from workbench.memory.store import Store
-from workbench.operators import checks
-from workbench.operators.claims import Claim
 from workbench.operators.context import Context
+from workbench.operators.ingestion.claims import Claim
+from workbench.operators.judging import checks
 from workbench.operators.operator import Opportunity, Scope
-from workbench.search.words import content_words
+from workbench.search.words import stems
 from workbench.text import canonical, digest
 
 
@@ -41,6 +41,8 @@ def repair(
     ways = _Ways(context, conflict, old, new)
     written = list(ways.written()) if write else []
     sound = [option for option in written if any(c.passed is not False for c in option.checks)]
+    if ways.calls and not sound:
+        context.note("The writer found no wording that keeps both sides of a conflict.")
     options = [*sound, *ways.without_writer(), *(o for o in written if o not in sound)]
     return Proposal(
         operator="repair-conflict",
@@ -134,7 +136,7 @@ class _Ways:
 
     def _is_usable(self, text: str, *, whole: bool) -> bool:
         """In the statements' language and, if `whole`, with most of what sets each apart."""
-        words, first, second = ({w[:5] for w in content_words(t)} for t in (text, *self._texts))
+        words, first, second = (set(stems(t)) for t in (text, *self._texts))
         own = [side for side in (first - second, second - first) if side]
         has_both = (
             all(2 * len(side & words) >= len(side) for side in own)

@@ -7,7 +7,7 @@ from workbench.memory.edits import Create, Edit
 from workbench.memory.records import Chunk, Concept
 from workbench.memory.store import Store
 from workbench.operators.context import Context
-from workbench.operators.names import TOKEN, name_key, stem, stems
+from workbench.operators.names import TOKEN, name_key, name_token, name_tokens
 from workbench.search.words import STOP_WORDS, content_words
 
 _CLOSEST = 5
@@ -57,7 +57,7 @@ class Catalogue:
         at = 0
         while at < len(tokens):
             key, end, longest = "", at, None
-            while end < len(tokens) and (key := key + stem(tokens[end])) in self._beginnings:
+            while end < len(tokens) and (key := key + name_token(tokens[end])) in self._beginnings:
                 end += 1
                 concept, name = self._by_key.get(key, (None, ""))
                 # "ES" is an abbreviation, but "es" is a word.
@@ -80,7 +80,7 @@ class Catalogue:
         if self._by_id.setdefault(concept.id, concept) is not concept:
             return
         for name in (concept.name, *concept.aliases):
-            parts = stems(name)
+            parts = name_tokens(name)
             self._by_key.setdefault("".join(parts), (concept, name))
             self._beginnings.update("".join(parts[: size + 1]) for size in range(len(parts)))
 

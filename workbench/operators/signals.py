@@ -13,13 +13,10 @@ from workbench.inference.network import Floats
 from workbench.memory.records import Chunk, Concept
 from workbench.memory.store import Store
 from workbench.operators.context import Context
-from workbench.operators.names import stem
+from workbench.operators.ingestion.standalone import leans_on_context
 from workbench.operators.operator import Scope
-from workbench.operators.standalone import leans_on_context
-from workbench.search.words import content_words
 from workbench.text import digest
 
-_STEM = 5  # Letters; enough to match a word with its inflections in most languages.
 _BLOCK = 256
 _MOST_PICKED = 12
 
@@ -132,10 +129,6 @@ def cliques(vectors: Floats, floor: float, least: int, most: int) -> Iterator[li
         if len(group) >= least:
             taken.update(group)
             yield sorted(group)
-
-
-def stems(text: str) -> list[str]:
-    return [stem(word)[:_STEM] for word in content_words(text)]
 
 
 def mark(operator: str, *texts: str) -> str:

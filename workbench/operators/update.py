@@ -10,13 +10,14 @@ from workbench.formats.sentences import sentences
 from workbench.memory.edits import delete, update
 from workbench.memory.proposals import Check, Option, Proposal
 from workbench.memory.records import Chunk, Concept, Span, Statement, Version
-from workbench.operators import checks, signals
-from workbench.operators.claims import Claim, Neighbourhood, mark_of
+from workbench.operators import signals
 from workbench.operators.context import Context
+from workbench.operators.ingestion.claims import Claim, Neighbours, statement_mark
+from workbench.operators.ingestion.restatement import restatement
+from workbench.operators.judging import checks
+from workbench.operators.judging.redundancy import Near, redundancies
+from workbench.operators.judging.sweep import findings
 from workbench.operators.operator import Opportunity, Scope
-from workbench.operators.redundancy import Near, redundancies
-from workbench.operators.restatement import restatement
-from workbench.operators.sweep import findings
 from workbench.text import digest
 
 _BATCH = 256
@@ -58,21 +59,21 @@ def _fold(context: Context, pair: Near) -> Iterator[Proposal]:
 
 
 def _from_source(context: Context, version: Version, ids: frozenset[str]) -> Iterator[Proposal]:
-    neighbourhood, uncited = Neighbourhood(context), _uncited(context, version)
+    neighbours, uncited = Neighbours(context), _uncited(context, version)
     for start in range(0, len(uncited), _BATCH):
         context.task.progress("Looking for more evidence", start, len(uncited))
         batch = uncited[start : start + _BATCH]
         vectors = context.index.embedder.embed([sentence.text for sentence in batch], context.task)
         for sentence, vector in zip(batch, vectors, strict=True):
-            match = neighbourhood.match(sentence.text, vector, pending=False)
+            match = neighbours.match(sentence.text, vector, pending=False)
             if not match or match.comparison.bearing not in ("same", "refines"):
                 continue
             if (old := match.other).chunk.id in ids:
                 span = Span(version.id, sentence.start, sentence.end)
                 chunk = Chunk(concept_id=old.chunk.concept_id, text=sentence.text, origin="source")
                 statement = Statement(sentence.text, old.statement.concept, (span,))
-                new = Claim.incoming(neighbourhood.catalogue, chunk, statement)
-                marks = ((mark_of(sentence.text), ""),)
+                new = Claim.incoming(neighbours.catalogue, chunk, statement)
+                marks = ((statement_mark(sentence.text), ""),)
                 yield msgspec.structs.replace(
                     restatement(match, new), source_id=version.source_id, marks=marks
                 )
@@ -92,5 +93,5 @@ def _uncited(context: Context, version: Version) -> list[Sentence]:
         for sentence in sentences(text, passage.start, passage.end)
         if not any(cited[sentence.start : sentence.end])
         and not store.tree.saying(sentence.text)
-        and not context.offered(mark_of(sentence.text))
+        and not context.offered(statement_mark(sentence.text))
     ]

@@ -12,10 +12,10 @@ from workbench.inference.language import language_of
 from workbench.memory.edits import Edit, expect, update
 from workbench.memory.proposals import Check, Option, Proposal
 from workbench.memory.records import Chunk, Concept
-from workbench.operators import checks
 from workbench.operators.context import Context
-from workbench.operators.entailment import Support, split, supports
-from workbench.operators.likeness import coverage
+from workbench.operators.judging import checks
+from workbench.operators.judging.entailment import Support, sentences_of, supports
+from workbench.operators.judging.likeness import coverage
 from workbench.operators.operator import Opportunity, Scope
 from workbench.text import canonical, counted, digest
 
@@ -81,7 +81,7 @@ def _cases(context: Context, chunks: Sequence[Chunk]) -> list[Case]:
     cases = [
         Case(
             chunk,
-            tuple(" ".join(split(store.sources.quote(s))) for s in store.tree.spans(chunk.id)),
+            tuple(" ".join(sentences_of(store.sources.quote(s))) for s in store.tree.spans(chunk.id)),
             tuple(p for p in store.tree.premises(chunk.id) if p.standing != "unsupported"),
         )
         for chunk in chunks

@@ -12,11 +12,11 @@ from workbench.memory.edits import Edit
 from workbench.memory.proposals import Check, Option, Proposal
 from workbench.memory.records import Chunk, Concept
 from workbench.operators import builders, signals
-from workbench.operators.compare import NEIGHBOURS, Candidate, compare
 from workbench.operators.context import Context
+from workbench.operators.judging.compare import NEIGHBOURS, Candidate, compare
 from workbench.operators.names import tidied
 from workbench.operators.operator import Scope
-from workbench.text import canonical, shorten
+from workbench.text import canonical, shorten, token_estimate
 
 _SURE = 0.5
 _ON_TOPIC = 0.25  # The least cosine between a derived text and one of its premises.
@@ -48,7 +48,7 @@ def shown(chunks: Sequence[Chunk]) -> dict[str, str]:
 
 def sentence(context: Context, prompt: str, chunks: Sequence[Chunk], **values: str) -> str:
     """The writer's one sentence about these chunks, in their language."""
-    tokens = 100 + sum(len(chunk.text) for chunk in chunks) // 3
+    tokens = 100 + sum(token_estimate(chunk.text) for chunk in chunks)
     reply = context.ask(prompt, shown(chunks) | values, Worded, tokens=tokens)
     return in_language(context, reply.sentence, chunks)
 

@@ -5,13 +5,14 @@ from itertools import islice
 
 import msgspec
 
-from workbench.memory.filters import USABLE, Filter, passing, stamp
+from workbench.memory.filters import USABLE, Filter, passing
 from workbench.memory.records import Chunk, Citation, Concept, Kind, Relation, Standing
+from workbench.memory.stamps import stamp
 from workbench.memory.store import Store
 from workbench.search.hybrid import Search
 from workbench.search.words import content_words
 from workbench.task import UNWATCHED, Task
-from workbench.text import canonical
+from workbench.text import canonical, token_estimate
 
 _SMALLEST_LINE = 10  # tokens
 _STARTS = 3  # The best hits, from whose concepts relations are followed.
@@ -47,11 +48,6 @@ class Recall(msgspec.Struct, frozen=True):
     chunks: list[Recalled]  # Best first.
     context: str
     tokens: int
-
-
-def token_estimate(text: str) -> int:
-    """On the high side for English, and about right for Chinese, in any common tokenizer."""
-    return len(text.encode(errors="replace")) // 3 + 1
 
 
 def recall(

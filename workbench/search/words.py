@@ -12,6 +12,7 @@ STOP_WORDS = frozenset(
     them then there these they this those through to was we were what when where which while who
     whom why will with would you your""".split()  # noqa: SIM905
 )
+_STEM = 5  # letters
 _WORD = re.compile(rf"[{UNSPACED}]+|[^\W_{UNSPACED}]+")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 
@@ -23,6 +24,11 @@ def words(text: str) -> list[str]:
         pairs = [word[i : i + 2] for i in range(len(word) - 1)] if _UNSPACED.match(word) else []
         found += pairs or [word]
     return found
+
+
+def stems(text: str) -> list[str]:
+    """Crude, but the same in every language, and enough to tell what two texts share."""
+    return [word.removesuffix("s")[:_STEM] for word in content_words(text)]
 
 
 def content_words(text: str) -> list[str]:

@@ -8,6 +8,7 @@ import statistics
 import sys
 import time
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
@@ -49,7 +50,7 @@ def use(window, text, folder):
         timer.start()
         timed(step)
         timer.stop()
-        return max(later - earlier for earlier, later in zip(ticks, ticks[1:], strict=False))
+        return max(later - earlier for earlier, later in pairwise(ticks))
 
     def type_a_search():
         window.trigger("search")

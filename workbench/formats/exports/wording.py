@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from workbench.formats.exports.snapshot import Snapshot
 from workbench.memory.records import Block, Chunk, Concept, Source
+from workbench.memory.stamps import stamped_id
 from workbench.text import counted
 
 LEGEND = "A statement that names neither a source nor a derivation was written by hand."
@@ -63,7 +64,7 @@ def about_chunk(snapshot: Snapshot, chunk: Chunk) -> Iterator[Remark]:
 
 def behind(snapshot: Snapshot, block: Block) -> tuple[str, ...]:
     """The concepts of the chunks that a page's block cites."""
-    chunks = (snapshot.chunks.get(cite.partition("@")[0]) for cite in block.cites)
+    chunks = (snapshot.chunks.get(stamped_id(cite)) for cite in block.cites)
     return tuple(dict.fromkeys(chunk.concept_id for chunk in chunks if chunk))
 
 

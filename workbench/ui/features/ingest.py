@@ -18,7 +18,7 @@ from workbench.ui.widgets.empty import Step
 from workbench.ui.window import Window
 
 if TYPE_CHECKING:
-    from workbench.operators.outcome import Report
+    from workbench.operators.ingestion.outcome import Report
 
 _PASTED = "pasted text"  # A draft, until it is stored as a source.
 _OUTCOMES_LISTED = 3

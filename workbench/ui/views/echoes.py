@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from workbench.text import shorten
 
 if TYPE_CHECKING:
-    from workbench.operators.echoes import Echo
+    from workbench.operators.judging.echoes import Echo
     from workbench.ui.widgets.empty import Step
     from workbench.ui.window import Window
 

@@ -6,9 +6,9 @@ from collections import Counter
 from workbench.inference.language import is_english
 from workbench.memory.records import Concept, Source
 from workbench.operators import names
-from workbench.operators.batches import Batch
 from workbench.operators.context import Context
 from workbench.operators.extract import Finding
+from workbench.operators.ingestion.batches import Batch
 from workbench.operators.retrieve import Catalogue
 from workbench.text import shorten, word_count
 
@@ -20,7 +20,7 @@ _DWELLS = 4  # occurrences
 _SECTION_WORDS = """abstract introduction background related work material method methodology and
     result discussion conclusion summary overview note example main data availability appendix
     procedure fig figure table supplementary"""
-_SECTIONS = frozenset(names.stems(_SECTION_WORDS))
+_SECTIONS = frozenset(names.name_tokens(_SECTION_WORDS))
 
 
 class Filing:
@@ -93,7 +93,7 @@ class Filing:
     def _topic_in(self, heading: str) -> str:
         """Not one that only tells a place in a paper, such as "Results and discussion"."""
         name = names.tidied(heading, _HEADING_WORDS)
-        return "" if heading == self._title or set(names.stems(name)) <= _SECTIONS else name
+        return "" if heading == self._title or set(names.name_tokens(name)) <= _SECTIONS else name
 
     def _continued(self, name: str, text: str, mentions: Counter[str]) -> str:
         """The previous passage's concept, if this one speaks more of it than of `name`."""
@@ -110,7 +110,7 @@ class Filing:
         terms = {
             p: n
             for p, n in repeated.items()
-            if (" " in p or n >= _DWELLS) and _SECTIONS.isdisjoint(names.stems(p))
+            if (" " in p or n >= _DWELLS) and _SECTIONS.isdisjoint(names.name_tokens(p))
         }
         counts = {p: n for p, n in terms.items() if names.occurrences(p, opening)}
         counts = counts or {p: n for p, n in repeated.items() if n > 2 and " " in p}
@@ -155,4 +155,4 @@ def _protagonist(text: str) -> str:
         re.findall(r"(?<=[a-z,] )[A-Z][\w-]{2,}", text) if is_english(text[:2000]) else ()
     )
     often = (name for name, count in found.most_common(5) if count * 200 >= word_count(text))
-    return next((name for name in often if names.stem(name) not in _SECTIONS), "")
+    return next((name for name in often if names.name_token(name) not in _SECTIONS), "")

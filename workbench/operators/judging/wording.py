@@ -9,8 +9,14 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from workbench.operators import lexicon
-from workbench.operators.lexicon import AUXILIARIES, COPULAS, DETERMINERS, PREPOSITIONS, RELATIVES
+from workbench.operators.judging import lexicon
+from workbench.operators.judging.lexicon import (
+    AUXILIARIES,
+    COPULAS,
+    DETERMINERS,
+    PREPOSITIONS,
+    RELATIVES,
+)
 
 _TOKEN = re.compile(r"(?<!\S)[-−]\d\S*?(?=,?(?:\s|$))|\d+/\d+\w*|,(?=\s)|(?:[^\s,/–—-]|,(?=\S))+")
 _PUNCTUATION = ".;:!?\"'“”‘’`()[]{}*_"
@@ -47,7 +53,7 @@ class Word(NamedTuple):
         return self.direction * other.direction < 0 or lexicon.are_opposites(self.key, other.key)
 
 
-class Reading(NamedTuple):
+class Parse(NamedTuple):
     subject: tuple[Word, ...]  # With any condition before it, but without asides.
     predicate: tuple[Word, ...]
     words: tuple[Word, ...]
@@ -66,7 +72,7 @@ class Reading(NamedTuple):
 
 
 @lru_cache(maxsize=8192)
-def read(text: str) -> Reading:
+def read(text: str) -> Parse:
     text = _NON.sub(r"\1", _CONTRACTED_NOT.sub(" not", text))
     asides = [range(*aside.span()) for aside in _ASIDE.finditer(text)]
     words: list[Word] = []
@@ -79,7 +85,7 @@ def read(text: str) -> Reading:
     verb = _verb(main)
     while 1 < verb <= len(main) and _is_adverb(main[verb - 1]):
         verb -= 1
-    return Reading(main[:verb], main[verb:], tuple(words), keys_of(words))
+    return Parse(main[:verb], main[verb:], tuple(words), keys_of(words))
 
 
 def keys_of(words: Iterable[Word]) -> frozenset[str]:

@@ -3,7 +3,7 @@
 from workbench.memory.curation import support
 from workbench.memory.edits import expect, update
 from workbench.memory.proposals import Check, Option, Proposal
-from workbench.operators.claims import Claim, Match
+from workbench.operators.ingestion.claims import Claim, Match
 
 _FINDINGS = {
     "same": ("says the same as a chunk", "Each says what the other does"),

@@ -3,8 +3,15 @@
 from difflib import get_close_matches
 from itertools import combinations, pairwise
 
-from workbench.operators.lexicon import AMOUNTS, ARTICLES, COPULAS, HEDGES, LIMITS, SOFTENERS
-from workbench.operators.wording import Reading, Word, read
+from workbench.operators.judging.lexicon import (
+    AMOUNTS,
+    ARTICLES,
+    COPULAS,
+    HEDGES,
+    LIMITS,
+    SOFTENERS,
+)
+from workbench.operators.judging.wording import Parse, Word, read
 from workbench.search.words import words
 
 _JOINS = frozenset((",", "and", "or"))
@@ -87,7 +94,7 @@ def _own_name(some: list[Word], others: list[Word]) -> str:
     return next((n.written for n in names if not get_close_matches(n.text, spellings, 1, 0.8)), "")
 
 
-def _bounds(reading: Reading) -> dict[tuple[int, str], str]:
+def _bounds(reading: Parse) -> dict[tuple[int, str], str]:
     """Phrases such as "more than 5", by their direction and number."""
     plain = [word for word in reading.words if word.text != "than"]
     return {
@@ -97,5 +104,5 @@ def _bounds(reading: Reading) -> dict[tuple[int, str], str]:
     }
 
 
-def _bare(reading: Reading) -> list[Word]:
+def _bare(reading: Parse) -> list[Word]:
     return [word for word in reading.words if word.text not in ARTICLES]

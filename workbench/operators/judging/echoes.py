@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from workbench.memory.records import Chunk
-from workbench.operators.compare import NEIGHBOURS, Bearing, Candidate, compare
 from workbench.operators.context import Context
+from workbench.operators.judging.compare import NEIGHBOURS, Bearing, Candidate, compare
 
 
 class Echo(NamedTuple):

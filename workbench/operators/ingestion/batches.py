@@ -1,6 +1,7 @@
 """Cuts what is still to be read of a source into pieces that fit one request each."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -9,7 +10,7 @@ from workbench.formats.sentences import sentences
 from workbench.memory.records import Version
 from workbench.memory.sources import Passage
 from workbench.memory.store import Store
-from workbench.text import word_count
+from workbench.text import token_estimate, word_count
 
 Depth = Literal["key", "full"]
 
@@ -19,6 +20,7 @@ _KEPT_WHOLE = 240
 _WORDS_KEPT_PER_BATCH = 30  # Fewer would not be worth a request and a card.
 _SPARSE_BELOW = 0.3  # share
 _ABSTRACT_SHARE = 0.7
+_PAPER_SECTION = re.compile(r"^[\d. ]*(?:abstract|results|discussion)\b", re.IGNORECASE)
 
 
 class Batch(NamedTuple):
@@ -27,6 +29,7 @@ class Batch(NamedTuple):
     share: float  # Of its words, to keep.
     is_sparse: bool = False  # Of a long source, where a card covers a section, not a paragraph.
     lead: tuple[Sentence, ...] = ()  # The sentences before it, which its pronouns may mean.
+    abstract: tuple[str, ...] = ()  # Its sentences, if the source is a paper.
 
     @property
     def text(self) -> str:
@@ -35,11 +38,6 @@ class Batch(NamedTuple):
     def halves(self) -> list["Batch"]:
         half = len(self.sentences) // 2
         return [self._replace(sentences=s) for s in (self.sentences[:half], self.sentences[half:])]
-
-
-def tokens_in(text: str) -> int:
-    """A cautious estimate, since Ollama does not expose a tokenizer."""
-    return len(text.encode()) // 4 + 1
 
 
 def plan(
@@ -71,6 +69,9 @@ def plan(
                     sentences=last.sentences + part, passages=(*last.passages, passage)
                 )
             batches.append(batch)
+    if sparse and any(_PAPER_SECTION.search(passage.heading) for passage in passages):
+        abstract = tuple(s.text for s in sentences(text, passages[0].start, passages[0].end))
+        return [batch._replace(abstract=abstract) for batch in batches] if abstract[2:] else batches
     return batches
 
 
@@ -94,11 +95,11 @@ def _parts(all: Sequence[Sentence], max_tokens: int) -> Iterator[tuple[Sentence,
     part: list[Sentence] = []
     size = 0
     for sentence in all:
-        if part and size + tokens_in(sentence.text) > max_tokens:
+        if part and size + token_estimate(sentence.text) > max_tokens:
             yield tuple(part)
             part, size = [], 0
         part.append(sentence)
-        size += tokens_in(sentence.text)
+        size += token_estimate(sentence.text)
     yield tuple(part)
 
 
@@ -109,5 +110,5 @@ def _joins(last: Batch, batch: Batch, enough: float, max_tokens: int) -> bool:
         (too_slight or last.passages[-1].heading == batch.passages[0].heading)
         and last.share == batch.share
         and words < enough
-        and tokens_in(last.text + batch.text) <= max_tokens
+        and token_estimate(last.text + batch.text) <= max_tokens
     )

@@ -6,8 +6,13 @@ from typing import Literal, NamedTuple
 from workbench.formats.sentences import sentences
 from workbench.inference.judge import Pair, Verdict
 from workbench.inference.language import is_english
-from workbench.operators.likeness import coverage, dropped_hedge, foreign_detail, new_numbers
-from workbench.operators.wording import read
+from workbench.operators.judging.likeness import (
+    coverage,
+    dropped_hedge,
+    foreign_detail,
+    new_numbers,
+)
+from workbench.operators.judging.wording import read
 from workbench.text import canonical
 
 Weigh = Callable[[Sequence[Pair]], list[Verdict | None]]
@@ -41,14 +46,14 @@ def supports(weigh: Weigh, claims: Sequence[tuple[Sequence[str], str]]) -> list[
     ]
 
 
-def split(text: str) -> list[str]:
+def sentences_of(text: str) -> list[str]:
     return [sentence.text for sentence in sentences(text, 0, len(text))] or [canonical(text)]
 
 
 def _plan(grounds: Sequence[str], text: str) -> list[list[Pair]]:
     """For each sentence of `text`, the premises to try."""
-    known = [sentence for ground in grounds for sentence in split(ground)]
-    claims = split(text)
+    known = [sentence for ground in grounds for sentence in sentences_of(ground)]
+    claims = sentences_of(text)
     return [[(premise, claim) for premise in _premises(known, claim)] for claim in claims]
 
 

@@ -1,14 +1,15 @@
 """Which sentences of a passage are its key claims, judged without a writer."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
 from workbench.formats.document import Sentence
 from workbench.inference.embedder import unit
-from workbench.operators.batches import Batch
 from workbench.operators.context import Context
-from workbench.operators.standalone import leans_on_context, without_connective
+from workbench.operators.ingestion.batches import Batch
+from workbench.operators.ingestion.standalone import leans_on_context, without_connective
 from workbench.text import word_count
 
 _PART = "(?:fig|figure|table|section|chapter|appendix|exercise)"
@@ -23,6 +24,7 @@ _DEFINITION = re.compile(
     r"\b(?:is|are) (?:called|termed|known as|defined as)\b|^[^,(]{1,60}\([A-Z][A-Z-]+s?\)"
 )
 _RESULT = re.compile(r"\b(?:show|found|demonstrate|achieve|outperform|reveal|suggest|indicate)")
+_ON_TOPIC = 0.4  # cosine
 _VARIETY = 0.25  # How much likeness to a sentence already chosen counts against another.
 
 
@@ -33,7 +35,7 @@ def key_sentences(context: Context, batch: Batch) -> list[Sentence]:
     claims = [sentence for sentence in batch.sentences if not is_aside(sentence.text)]
     # Notes that are all fragments, such as slides, have nothing better to offer.
     sentences = claims if claims or len(batch.sentences) < 8 else list(batch.sentences)
-    if not sentences:
+    if not (sentences := _on_topic(context, sentences, batch.abstract)):
         return []
     scores = np.array([_form(sentence.text) for sentence in sentences])
     openings = {passage.start for passage in batch.passages}
@@ -60,6 +62,17 @@ def key_sentences(context: Context, batch: Batch) -> list[Sentence]:
         chosen.append(best)
         room -= size
     return [sentences[at] for at in sorted(chosen)]
+
+
+def _on_topic(
+    context: Context, sentences: list[Sentence], abstract: Sequence[str]
+) -> list[Sentence]:
+    """A paper's key claims bear on its abstract; its protocols and formalities do not."""
+    if not sentences or not abstract or not (index := context.optional_index):
+        return sentences
+    vectors = index.embedder.embed([sentence.text for sentence in sentences], context.task)
+    cosines = (vectors @ index.embedder.embed(abstract, context.task).T).max(axis=1)
+    return [s for s, cosine in zip(sentences, cosines, strict=True) if cosine >= _ON_TOPIC]
 
 
 def is_aside(text: str) -> bool:

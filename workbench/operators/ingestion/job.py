@@ -15,15 +15,15 @@ from workbench.formats.document import Document, Sentence
 from workbench.memory.history import now
 from workbench.memory.proposals import Proposal
 from workbench.memory.records import Conflict, Source, Span, Version
-from workbench.operators.batches import Batch, Depth
-from workbench.operators.claims import Neighbourhood
 from workbench.operators.context import Context
-from workbench.operators.intake import store_document
+from workbench.operators.ingestion.batches import Batch, Depth
+from workbench.operators.ingestion.claims import Neighbours
+from workbench.operators.ingestion.intake import store_document
+from workbench.operators.ingestion.outcome import Outcome, Report
+from workbench.operators.ingestion.reading import Reading, incoming_spans
+from workbench.operators.ingestion.revisions import Revision
 from workbench.operators.operator import Opportunity, Scope
-from workbench.operators.outcome import Outcome, Report
-from workbench.operators.reading import Reading, incoming_spans
 from workbench.operators.repair_conflict import claim_for, conflict_between, repair
-from workbench.operators.revisions import Revision
 from workbench.paths import cache_folder
 from workbench.text import digest
 
@@ -87,7 +87,7 @@ class Ingestion:
     def _read_passages(self, version: Version, outcome: Outcome) -> None:
         verbatim, depth, again = self._manner
         try:
-            reading = Reading(self._context, self._neighbourhood, version, outcome, verbatim)
+            reading = Reading(self._context, self._neighbours, version, outcome, verbatim)
             reading.read(reading.plan(depth or ("full" if verbatim else "key"), again))
         except ModelUnavailable as error:
             raise ModelUnavailable(
@@ -96,8 +96,8 @@ class Ingestion:
             ) from error
 
     @cached_property
-    def _neighbourhood(self) -> Neighbourhood:
-        return Neighbourhood(self._context)
+    def _neighbours(self) -> Neighbours:
+        return Neighbours(self._context)
 
 
 def rereadings(context: Context, scope: Scope, *, verbatim: bool) -> Iterator[Opportunity]:
@@ -129,7 +129,7 @@ def retry(context: Context, proposal: Proposal) -> list[int]:
         return []
     version = store.records.get(Version, spans[0].version_id)
     outcome = Outcome("")
-    reading = Reading(context, Neighbourhood(context), version, outcome, verbatim=not write)
+    reading = Reading(context, Neighbours(context), version, outcome, verbatim=not write)
     batches = reading.plan("full", again=True)
     reading.read([part for batch in batches if (part := _narrowed(batch, spans)).sentences])
     if outcome.failures:
@@ -163,7 +163,3 @@ def _claimed(context: Context, source: Source) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-def ingest_text(context: Context, text: str, title: str, manner: Manner) -> Report:
-    return Ingestion(context, manner).text(text, title)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from workbench.errors import ModelUnavailable
 from workbench.inference.judge import Pair, Verdict
 from workbench.memory.proposals import Check
-from workbench.operators.compare import Bearing
 from workbench.operators.context import Context
-from workbench.operators.entailment import Support, supports
+from workbench.operators.judging.compare import Bearing
+from workbench.operators.judging.entailment import Support, supports
 from workbench.text import shorten
 
 _PASSED = {"follows": True, "unchecked": None, "exceeds": False, "contradicted": False}

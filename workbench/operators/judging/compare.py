@@ -10,9 +10,9 @@ from typing import Literal, NamedTuple
 from workbench.inference.judge import Pair, Verdict
 from workbench.inference.language import is_english
 from workbench.operators.context import Context
-from workbench.operators.contrast import Rivalry, plainly_clash, rivalry
-from workbench.operators.entailment import split
-from workbench.operators.likeness import (
+from workbench.operators.judging.contrast import Rivalry, plainly_clash, rivalry
+from workbench.operators.judging.entailment import sentences_of
+from workbench.operators.judging.likeness import (
     coverage,
     new_numbers,
     overlap,
@@ -167,6 +167,6 @@ def _closest_sentences(old: str, new: str) -> Pair:
     """The judge is weak on passages, so of two it gets the likest sentences that differ."""
     if ". " not in old and ". " not in new:
         return old, new
-    olds, news = split(old)[:_MOST_SENTENCES], split(new)[:_MOST_SENTENCES]
+    olds, news = sentences_of(old)[:_MOST_SENTENCES], sentences_of(new)[:_MOST_SENTENCES]
     pairs = [pair for pair in product(olds, news) if pair[0] not in news and pair[1] not in olds]
     return max(pairs, key=lambda pair: overlap(*pair), default=(old, new))

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from workbench.memory.proposals import Check
 from workbench.memory.records import Chunk
 from workbench.memory.store import Store
-from workbench.operators.compare import Candidate, compare
 from workbench.operators.context import Context
+from workbench.operators.judging.compare import Candidate, compare
 from workbench.text import canonical, shorten
 
 NEAR = 0.7  # Chunks with a lower cosine do not say the same.

@@ -10,8 +10,8 @@ from workbench.memory.curation import new_chunk
 from workbench.memory.edits import Create, Edit
 from workbench.memory.records import Chunk, Concept, Evidence, Statement
 from workbench.memory.store import Store
-from workbench.operators.compare import NEIGHBOURS, Candidate, Comparison, compare
 from workbench.operators.context import Context
+from workbench.operators.judging.compare import NEIGHBOURS, Candidate, Comparison, compare
 from workbench.operators.retrieve import Catalogue
 from workbench.text import canonical, digest
 
@@ -39,11 +39,11 @@ class Match(NamedTuple):
     comparison: Comparison
 
 
-def mark_of(text: str) -> str:
+def statement_mark(text: str) -> str:
     return digest("statement", canonical(text))
 
 
-class Neighbourhood:
+class Neighbours:
     """The whole memory, together with what waits in the queue and what this job has found."""
 
     def __init__(self, context: Context) -> None:

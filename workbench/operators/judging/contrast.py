@@ -6,8 +6,8 @@ from difflib import SequenceMatcher
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from workbench.operators import lexicon
-from workbench.operators.wording import Reading, Word, keys_of, read, sentence
+from workbench.operators.judging import lexicon
+from workbench.operators.judging.wording import Parse, Word, keys_of, read, sentence
 
 # The more the wording shows, the less the embedder has to.
 _REWORDED_FROM = 0.4
@@ -71,7 +71,7 @@ def _asserts(text: str) -> bool:
     return not text.rstrip().endswith(("?", ":")) and len(read(text).keys) > 1
 
 
-def _formulas_differ(a: Reading, b: Reading) -> bool:
+def _formulas_differ(a: Parse, b: Parse) -> bool:
     """In more than their numbers. The judge cannot read them."""
     one, other = (
         {_VALUE.sub("", word.text) for word in side.words if _SYMBOL.search(word.text)}
@@ -80,7 +80,7 @@ def _formulas_differ(a: Reading, b: Reading) -> bool:
     return bool(one - other and other - one)
 
 
-def _same_property(a: Reading, b: Reading, cosine: float) -> Rivalry | None:
+def _same_property(a: Parse, b: Parse, cosine: float) -> Rivalry | None:
     only_a, only_b = b.lacks(a.predicate), a.lacks(b.predicate)
     if min(len(only_a), len(only_b)) > max(_SHORT, len(a.keys & b.keys)):
         return None  # Long remarks on one topic are near to the embedder, whatever they say.
@@ -97,7 +97,7 @@ def _same_property(a: Reading, b: Reading, cosine: float) -> Rivalry | None:
     return Rivalry() if likely and not _settings_differ(a, b) else None
 
 
-def _uncued_floor(a: Reading, b: Reading) -> float:
+def _uncued_floor(a: Parse, b: Parse) -> float:
     if a.numbers - b.numbers and b.numbers - a.numbers:
         return _OPPOSED_FROM
     verbs = {word.key for word in a.predicate[:1] + b.predicate[:1]}
@@ -106,7 +106,7 @@ def _uncued_floor(a: Reading, b: Reading) -> float:
     return _SHARING_FROM if keys_of(a.predicate) & b.keys else _UNCUED_FROM
 
 
-def _fills_one_frame(a: Reading, b: Reading) -> bool:
+def _fills_one_frame(a: Parse, b: Parse) -> bool:
     """Whether one frame, such as "is married to", is given two values."""
     pairs = zip(a.predicate, b.predicate, strict=False)
     frame = [word.text for word, _ in takewhile(lambda pair: pair[0].key == pair[1].key, pairs)]
@@ -127,7 +127,7 @@ def _fills_one_frame(a: Reading, b: Reading) -> bool:
     return brief and not lexicon.COPULAS.isdisjoint(frame)
 
 
-def _in_other_frame(a: Reading, b: Reading) -> str:
+def _in_other_frame(a: Parse, b: Parse) -> str:
     """For "lives in Oslo" and "resides in Rome", "resides in Oslo"."""
     (frame_a, value_a), (frame_b, value_b) = _split_off_value(a), _split_off_value(b)
     reframed = b.lacks(frame_a) or a.lacks(frame_b)
@@ -141,7 +141,7 @@ def _in_other_frame(a: Reading, b: Reading) -> str:
     return ""
 
 
-def _split_off_value(a: Reading) -> tuple[tuple[Word, ...], tuple[Word, ...]]:
+def _split_off_value(a: Parse) -> tuple[tuple[Word, ...], tuple[Word, ...]]:
     """The predicate before and from its first name or number, if that ends the sentence."""
     start = next((i for i, word in enumerate(a.predicate) if word.is_value), len(a.predicate))
     ends = all(word.is_value or not word.is_content for word in a.predicate[start:])
@@ -154,7 +154,7 @@ def _tells_of_a_change(only_a: list[Word], only_b: list[Word]) -> bool:
     return changed and alike and max(len(only_a), len(only_b)) <= _SHORT
 
 
-def _settings_differ(a: Reading, b: Reading) -> bool:
+def _settings_differ(a: Parse, b: Parse) -> bool:
     """Whether they differ in an outcome, and again in where or when it holds."""
     old, new = ([w for w in side.predicate if w.text not in lexicon.ARTICLES] for side in (a, b))
     steps = SequenceMatcher(None, [w.key for w in old], [w.key for w in new]).get_opcodes()
@@ -165,7 +165,7 @@ def _settings_differ(a: Reading, b: Reading) -> bool:
     )
 
 
-def _is_measure(a: Reading, b: Reading) -> bool:
+def _is_measure(a: Parse, b: Parse) -> bool:
     """Whether its subject differs only as in "10% of" or "lack of", and not as in "type 2"."""
     words = [word for word in a.subject if word.text not in lexicon.ARTICLES]
     for index, word in enumerate(words):
@@ -178,13 +178,13 @@ def _is_measure(a: Reading, b: Reading) -> bool:
     return True
 
 
-def _is_pointer(a: Reading, words: list[Word]) -> bool:
+def _is_pointer(a: Parse, words: list[Word]) -> bool:
     """Whether these words only say where to look, as the 2 of "Table 2" does."""
     labels = {word for before, word in pairwise(a.words) if before.text in lexicon.PARTS}
     return bool(words) and all(word in labels or word.text in lexicon.PARTS for word in words)
 
 
-def _is_unique(a: Reading) -> bool:
+def _is_unique(a: Parse) -> bool:
     """Only one thing "is the" capital, author or largest."""
     opening = [word.text for word in a.predicate[:2]]
     return len(opening) == 2 and opening[0] in lexicon.COPULAS and opening[1] == "the"

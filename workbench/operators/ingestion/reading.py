@@ -16,18 +16,18 @@ from workbench.memory.records import Evidence, Source, Span, Version
 from workbench.memory.rules import MAX_TEXT
 from workbench.memory.sources import Passage, page_of
 from workbench.operators import extract
-from workbench.operators.batches import Batch, Depth, plan
-from workbench.operators.claims import Neighbourhood, mark_of
 from workbench.operators.context import Context
-from workbench.operators.filing import Filing
-from workbench.operators.outcome import Outcome
-from workbench.operators.placement import Placement
+from workbench.operators.ingestion.batches import Batch, Depth, plan
+from workbench.operators.ingestion.claims import Neighbours, statement_mark
+from workbench.operators.ingestion.filing import Filing
+from workbench.operators.ingestion.outcome import Outcome
+from workbench.operators.ingestion.placement import Placement
+from workbench.operators.ingestion.salience import is_aside, key_sentences
+from workbench.operators.ingestion.standalone import leans_on_context
 from workbench.operators.retrieve import working_set
-from workbench.operators.salience import is_aside, key_sentences
-from workbench.operators.standalone import leans_on_context
 from workbench.text import shorten
 
-_VERBATIM_TOKENS = 400
+_VERBATIM_TOKENS = 540
 _GIVE_UP_AFTER = 5  # failed batches in a row
 _KNOWN_CONCEPTS = 12
 
@@ -38,7 +38,7 @@ class Reading:
     def __init__(
         self,
         context: Context,
-        neighbourhood: Neighbourhood,
+        neighbours: Neighbours,
         version: Version,
         outcome: Outcome,
         verbatim: bool,
@@ -48,8 +48,8 @@ class Reading:
         self._source = self._store.sources.of_version(version.id)
         self._profile = None if verbatim else context.writer.profile
         self._capable = bool(self._profile and self._profile.capable)
-        self._placement = Placement(context, neighbourhood, version, self._emit, write=not verbatim)
-        self._catalogue = self._placement.neighbourhood.catalogue
+        self._placement = Placement(context, neighbours, version, self._emit, write=not verbatim)
+        self._catalogue = self._placement.neighbours.catalogue
         text = self._store.sources.text(version.id)
         self._filing = Filing(context, self._catalogue, self._source, text, self._capable)
         self._finished: list[Passage] = []  # Read, but with statements that are not yet queued.
@@ -162,8 +162,8 @@ class Reading:
     def _familiarity(self, text: str) -> Literal["known", "waiting", "rejected", ""]:
         if self._store.tree.saying(text):
             return "known"
-        fates = self._store.queue.fates(mark_of(text))
-        if "pending" in fates or self._placement.neighbourhood.has(text):
+        fates = self._store.queue.fates(statement_mark(text))
+        if "pending" in fates or self._placement.neighbours.has(text):
             return "waiting"
         return "rejected" if "rejected" in fates else ""
 

@@ -9,8 +9,8 @@ import numpy as np
 from workbench.inference.language import is_english
 from workbench.inference.network import Floats
 from workbench.memory.records import Chunk
-from workbench.operators.compare import NEIGHBOURS, Candidate, Comparison, compare
 from workbench.operators.context import Context
+from workbench.operators.judging.compare import NEIGHBOURS, Candidate, Comparison, compare
 from workbench.operators.operator import Scope
 from workbench.text import digest
 

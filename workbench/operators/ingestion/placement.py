@@ -10,13 +10,14 @@ from workbench.memory.curation import new_relation, support
 from workbench.memory.edits import Create, expect, update
 from workbench.memory.proposals import Check, Option, Proposal
 from workbench.memory.records import Chunk, Citation, Concept, Relation, Span, Statement, Version
-from workbench.operators import checks, connect
+from workbench.operators import connect
 from workbench.operators.add import Additions
-from workbench.operators.claims import Claim, Match, Neighbourhood, mark_of
 from workbench.operators.context import Context
 from workbench.operators.extract import Finding, quoted
+from workbench.operators.ingestion.claims import Claim, Match, Neighbours, statement_mark
+from workbench.operators.ingestion.restatement import restatement
+from workbench.operators.judging import checks
 from workbench.operators.repair_conflict import conflict_between, repair
-from workbench.operators.restatement import restatement
 from workbench.text import digest
 
 _CARD_SIZE = 12  # chunks
@@ -26,14 +27,14 @@ class Placement:
     def __init__(
         self,
         context: Context,
-        neighbourhood: Neighbourhood,
+        neighbours: Neighbours,
         version: Version,
         emit: Callable[[Proposal], int | None],
         write: bool,
     ) -> None:
         self._context, self._version, self._emit, self._write = context, version, emit, write
         self._source = context.store.sources.of_version(version.id)
-        self.neighbourhood = neighbourhood
+        self.neighbours = neighbours
         self.held: dict[str, Additions] = {}  # By concept. They wait for more on the same concept.
         self._related: set[str] = set()
 
@@ -42,8 +43,8 @@ class Placement:
         match, check = None, replace(finding.check, about=claim.chunk.id)
         if index := self._context.optional_index:
             (vector,) = index.embed([finding.text], self._context.task)
-            match = self.neighbourhood.match(finding.text, vector)
-        self.neighbourhood.remember(finding.text)
+            match = self.neighbours.match(finding.text, vector)
+        self.neighbours.remember(finding.text)
         if match:
             self.offer(match, claim, _marks(finding, ""), calls)
             return
@@ -55,7 +56,7 @@ class Placement:
             card.checks.append(Check("Not compared with the memory", None, claim.chunk.id))
         card.marks += _marks(finding, claim.chunk.id)
         card.calls += calls
-        self.neighbourhood.add([claim])
+        self.neighbours.add([claim])
         if len(card.claims) >= _CARD_SIZE:
             self.release([concept.id])
 
@@ -66,9 +67,9 @@ class Placement:
             return 0
         vectors = context.index.embedder.embed([f.text for f in findings], context.task)
         for finding, vector in zip(findings, vectors, strict=True):
-            match = self.neighbourhood.match(finding.text, vector, pending=False)
+            match = self.neighbours.match(finding.text, vector, pending=False)
             if match and match.comparison.bearing == "conflict":
-                home = self.neighbourhood.catalogue.get(match.other.chunk.concept_id)
+                home = self.neighbours.catalogue.get(match.other.chunk.concept_id)
                 self.offer(match, self._claim(finding, home), _marks(finding, ""), ())
                 found += 1
         return found
@@ -97,7 +98,7 @@ class Placement:
         texts = (match.other.chunk.text, claim.chunk.text)
         opinion = checks.on_pair(self._context, *texts, match.comparison.bearing)
         options = (replace(o, checks=(*o.checks, *opinion)) for o in proposal.options)
-        carries = (mark_of(texts[0]),) if match.other.edits else ()
+        carries = (statement_mark(texts[0]),) if match.other.edits else ()
         proposal = replace(proposal, options=tuple(options), carries=carries)
         # After the additions, which may hold the chunk that it is about.
         fields = {
@@ -110,21 +111,21 @@ class Placement:
     def release(self, concept_ids: Sequence[str]) -> None:
         for card in map(self.held.pop, concept_ids):
             if card.claims and (id := self._emit(card.proposal(self._source))):
-                self.neighbourhood.queued(card.claims, id)
+                self.neighbours.queued(card.claims, id)
 
     def _claim(self, finding: Finding, concept: Concept) -> Claim:
         verbatim = finding.text == finding.sentences[0].text
         standing = "supported" if verbatim or finding.check.passed else "unchecked"
         chunk = Chunk(concept_id=concept.id, text=finding.text, kind=finding.kind, origin="source")
         statement = Statement(finding.text, concept.name, self._spans(finding.sentences))
-        catalogue = self.neighbourhood.catalogue
+        catalogue = self.neighbours.catalogue
         return Claim.incoming(catalogue, chunk.but(standing=standing), statement)
 
     def _spans(self, sentences: Sequence[Sentence]) -> tuple[Span, ...]:
         return tuple(Span(self._version.id, s.start, s.end) for s in sentences)
 
     def _relate(self, card: Additions, claim: Claim) -> None:
-        catalogue, home = self.neighbourhood.catalogue, card.concept
+        catalogue, home = self.neighbours.catalogue, card.concept
         for other in map(catalogue.get, catalogue.mentions(claim.chunk.text)):
             mark = connect.mark_of(home, other)
             if other.id in card.relations:
@@ -157,4 +158,4 @@ class Placement:
 def _marks(finding: Finding, record_id: str) -> list[tuple[str, str]]:
     """Its sentence counts as offered too, so that a rejection holds for any rewording of it."""
     texts = {finding.text, *(s.text for s in finding.sentences if len(finding.sentences) == 1)}
-    return [(mark_of(text), record_id) for text in sorted(texts)]
+    return [(statement_mark(text), record_id) for text in sorted(texts)]

@@ -1,0 +1,1 @@
+"""From a source to proposals, by way of `extract`, `retrieve`, `add` and their kin."""
