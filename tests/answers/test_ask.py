@@ -23,6 +23,13 @@ def read(ollama):
     return list(notes_of(ollama.requests[-1]).values())
 
 
+def test_a_failed_draft_is_not_taken_for_ignorance(memory, ollama, bakery):
+    ollama.fallback = says("Dough rises faster in a cold room.")
+    answer = memory.ask("How does dough rise in a cold room?")
+    assert (answer.status, len(answer.withheld)) == ("unwritten", 1)
+    assert [s.text for s in answer.sentences] == ["Dough rises more slowly in a cold room."]
+
+
 def test_an_answer_streams_in_and_cites_what_supports_it(memory, ollama, bakery):
     wrong_number = {"sentences": [{"text": RISES, "notes": [99]}]}
     ollama.script(wrong_number)

@@ -114,3 +114,12 @@ def test_a_real_writer_proposes_at_most_one_linked_observation(memory, real_writ
     report = memory.consolidate()
     assert report.calls
     assert [set(card.lines[0].premises) for card in memory.review()] in ([], [texts])
+
+
+def test_facts_from_one_paper_are_drawn_together_only_on_request(memory, ollama):
+    filler = " ".join(f"Word{number}" for number in range(300))
+    memory.ingest_text(f"{NOTES[0][2]} {NOTES[1][2]}\n\n```\n{filler}\n```", verbatim=True)
+    memory.apply_all()
+    ollama.script({"sentence": FIRST})
+    assert (memory.consolidate(since=0).proposals, ollama.requests) == ([], [])
+    assert len(memory.consolidate().proposals) == 1

@@ -150,7 +150,8 @@ def test_a_chunk_that_names_another_concept_brings_a_relation(memory, ollama):
 def test_a_pronoun_is_replaced_only_by_words_of_the_source(memory, ollama, referent, text):
     ollama.script({"concept": "Basalt", "keep": [1, 2]}, {"name": referent})
     memory.ingest_text("Basalt is a dark rock. It is used for paving.")
-    assert memory.review()[0].lines[-1].after == text
+    line = memory.review()[0].lines[-1]
+    assert (line.after, len(line.spans)) == (text, 1 + (referent == "basalt"))
 
 
 def test_a_rejected_statement_is_never_offered_again(memory):

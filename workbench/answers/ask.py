@@ -30,7 +30,7 @@ _ON_TOPIC = 0.7  # The share of a question's words that an answer's notes must h
 
 class Answer(msgspec.Struct, frozen=True, kw_only=True):
     question: str
-    # "unwritten": there is no writer, so the sentences are the relevant statements themselves.
+    # "unwritten": there is no writer or no sound draft, so the sentences are the relevant statements themselves.
     status: Literal["answered", "unknown", "unwritten"]
     sentences: tuple[Cited, ...] = ()
     withheld: tuple[Cited, ...] = ()  # A draft that did not pass for an answer.
@@ -111,6 +111,12 @@ def ask(context: Context, question: str, filter: Filter, passages: bool, rounds:
         lookups.append(reply.lookup)
         if not reading.look_up(reply.lookup, budget // 3):
             break
+    if draft and not known and (closest := _closest(question, reading.notes)):
+        # The memory seems to know; it is the writer that failed.
+        read, unsound = _read(reading), tuple(draft)
+        return replace(
+            blank, status="unwritten", sentences=closest, withheld=unsound, based_on=read
+        )
     # A small writer pads its answer with other notes.
     kept = [
         s
@@ -130,6 +136,13 @@ def ask(context: Context, question: str, filter: Filter, passages: bool, rounds:
 
 def _read(reading: Gathering) -> tuple[Ground, ...]:
     return tuple(note.grounds[0] for note in reading.notes)
+
+
+def _closest(question: str, notes: Sequence[Note]) -> tuple[Cited, ...]:
+    """The notes that each have most of the question's words."""
+    asked = vocabulary(question)
+    close = (note for note in notes if len(asked & vocabulary(note.text)) > _ON_TOPIC * len(asked))
+    return tuple(Cited(note.text, note.grounds, True) for note in close)
 
 
 def _write(context: Context, question: str, notes: Sequence[Note], guide: guidance.Guide) -> Reply:

@@ -12,7 +12,7 @@ from workbench.memory.edits import Create, Edit, expect, update
 from workbench.memory.filters import Filter, passing
 from workbench.memory.history import Decision
 from workbench.memory.proposals import Proposal
-from workbench.memory.records import Chunk, Concept, Premise
+from workbench.memory.records import Chunk, Concept, Premise, Version
 from workbench.operators import builders, signals, writing
 from workbench.operators.context import Context
 from workbench.operators.judging import checks
@@ -29,6 +29,7 @@ _AKIN = 0.6  # cosine
 _AKIN_OVER_TIME = 0.3
 _NEIGHBOURS = 12
 _MOST_NEW, _MOST_PREMISES = 4, 8
+_NOTE_WORDS = 300
 _VALUE = 0.3
 
 
@@ -84,7 +85,14 @@ class _Survey:
         for id in reversed(passing(self._store, _FACTS, ids)):
             if id not in self._bundles and id not in self._taken and (bundle := self._around(id)):
                 self._taken.update(fact.id for fact in bundle.facts)
-                yield _opportunity(self._context, bundle)
+                if ids is None or not self._is_from_one_paper(bundle):
+                    yield _opportunity(self._context, bundle)
+
+    def _is_from_one_paper(self, bundle: Bundle) -> bool:
+        """Its author has drawn these together already, so they are not worth an unasked proposal."""
+        ids = [{span.version_id for span in self._store.tree.spans(f.id)} for f in bundle.facts]
+        shared = self._store.records.many(Version, set.intersection(*ids))
+        return not bundle.observation and any(version.words > _NOTE_WORDS for version in shared)
 
     def _register(self, bundle: Bundle) -> None:
         self._bundles |= dict.fromkeys((fact.id for fact in bundle.facts), bundle)

@@ -46,7 +46,9 @@ def read_file(path: Path) -> Document:
 def read_text(text: str, title: str = "", origin: str = "") -> Document:
     with files.naming(title or origin or "The text"):
         document = _from_text(text)
-    opening = (shorten(plain(document.text[p.start : p.end])).rstrip(".") for p in document.paragraphs)
+    opening = (
+        shorten(plain(document.text[p.start : p.end])).rstrip(".") for p in document.paragraphs
+    )
     return _finished(document, title or document.title or next(opening, "Pasted text"), origin)
 
 

@@ -76,5 +76,8 @@ def _propose(context: Context, group: Sequence[Topic]) -> Iterator[Proposal]:
         chunk = builders.derived("generalize", parent, shared)
         edits += builders.derive(parent, chunk, premises)
         checks = [*novel, writing.consistent(context, shared, premises)]
+    said = " ".join(f"{t.concept.name} {chunk.text}" for t in group for chunk in t.chunks)
+    if set(stems(name)).isdisjoint(stems(said)):
+        checks.append(Check(f"None of their chunks speaks of {name}", False))
     reason = f"{', '.join(child.name for child in children)} are kinds of {parent.name}."
     yield writing.proposal("abstract", reason, parent, edits, checks, _VALUE)

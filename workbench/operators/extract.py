@@ -89,8 +89,10 @@ def select(context: Context, batch: Batch, offered: Sequence[Sentence]) -> Extra
         text = resolved(context, sentence.text, [earlier.text for earlier in before])
         finding = quoted(sentence)
         if text != sentence.text:
-            grounds = (*before[-2:], sentence)
-            finding = Finding(text, (sentence,), _checked(context, text, grounds))
+            # The sentence that the referent comes from is evidence too.
+            borrowed = set(stems(text)) - set(stems(sentence.text))
+            grounds = (*[s for s in before[-2:] if borrowed & set(stems(s.text))][-1:], sentence)
+            finding = Finding(text, grounds, _checked(context, text, grounds))
         # A key claim that stays unclear is not worth a person's time; "full" promises every one.
         if batch.share >= 1 or not leans_on_context(finding.text):
             extraction.findings.append(finding._replace(concept=reply.concept))

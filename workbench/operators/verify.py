@@ -81,7 +81,9 @@ def _cases(context: Context, chunks: Sequence[Chunk]) -> list[Case]:
     cases = [
         Case(
             chunk,
-            tuple(" ".join(sentences_of(store.sources.quote(s))) for s in store.tree.spans(chunk.id)),
+            tuple(
+                " ".join(sentences_of(store.sources.quote(s))) for s in store.tree.spans(chunk.id)
+            ),
             tuple(p for p in store.tree.premises(chunk.id) if p.standing != "unsupported"),
         )
         for chunk in chunks

@@ -39,7 +39,7 @@ class Filing:
 
     def concept_for(self, finding: Finding, batch: Batch) -> Concept:
         """One choice for each name that the writer gives, or without one for each paragraph."""
-        start = finding.sentences[0].start
+        start = finding.sentences[-1].start
         passage = next(p for p in reversed(batch.passages) if p.start <= start)
         passages = batch.passages if finding.concept or batch.is_sparse else (passage,)
         own = [s for s in batch.sentences if passages[0].start <= s.start < passages[-1].end]

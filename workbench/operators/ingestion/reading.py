@@ -147,9 +147,9 @@ class Reading:
 
     def _sift(self, finding: extract.Finding) -> bool:
         """Whether it is new. What is not is counted."""
-        sentence, *others = finding.sentences
+        sentence = finding.sentences[-1]
         familiarity = self._familiarity(finding.text)
-        if not familiarity and not others and self._familiarity(sentence.text) == "rejected":
+        if not familiarity and self._familiarity(sentence.text) == "rejected":
             familiarity = "rejected"  # In other words.
         self._outcome.known += familiarity == "known"
         self._outcome.waiting += familiarity == "waiting"

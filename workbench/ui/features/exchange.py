@@ -28,7 +28,7 @@ def install(window: Window) -> None:
             group=30,
             tip="An Obsidian vault, another tool's notes, or an export with its outside edits",
         ),
-        Action("export", "Export…", lambda: _export(window), "File", "Ctrl+E", group=30),
+        Action("export", "Export…", lambda: _export(window), "File", "Ctrl+Shift+E", group=30),
         Action(
             "export-concept",
             "Export This Concept…",

@@ -76,7 +76,7 @@ class PagePane(QWidget):
         self._title.setText(page.name)
         self._question.setText(page.question)
         self._about.setText(
-            f"{view.state.capitalize()} · {scope} · Refresh: {POLICIES[page.policy].lower()}{pace}"
+            f"{view.state.capitalize()} · {scope} · Refresh: {POLICIES[page.policy]}{pace}"
         )
         self._refresh.setText("Refresh" if page.answered else "Write it")
         self.text.show_html(page_html(view), keep_scroll=same)

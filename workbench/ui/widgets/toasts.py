@@ -74,7 +74,7 @@ class Toasts(QObject):
         return False
 
     def _arrange(self) -> None:
-        bottom = self.area.height() - 64  # Above the buttons at the foot of a view.
+        bottom = self.area.height() - 88  # Above the buttons at the foot of a view.
         for toast in reversed(self.shown):
             height = toast.heightForWidth(_WIDTH)
             toast.setGeometry(self.area.width() - _WIDTH - _GAP, bottom - height, _WIDTH, height)
