@@ -30,7 +30,7 @@ _ON_TOPIC = 0.7  # The share of a question's words that an answer's notes must h
 
 class Answer(msgspec.Struct, frozen=True, kw_only=True):
     question: str
-    # "unwritten": there is no writer or no sound draft, so the sentences are the relevant statements themselves.
+    # "unwritten": with no writer or no sound draft, the sentences are the relevant statements.
     status: Literal["answered", "unknown", "unwritten"]
     sentences: tuple[Cited, ...] = ()
     withheld: tuple[Cited, ...] = ()  # A draft that did not pass for an answer.

@@ -89,7 +89,7 @@ class _Survey:
                     yield _opportunity(self._context, bundle)
 
     def _is_from_one_paper(self, bundle: Bundle) -> bool:
-        """Its author has drawn these together already, so they are not worth an unasked proposal."""
+        """Its author has drawn these together already, so they need no unasked proposal."""
         ids = [{span.version_id for span in self._store.tree.spans(f.id)} for f in bundle.facts]
         shared = self._store.records.many(Version, set.intersection(*ids))
         return not bundle.observation and any(version.words > _NOTE_WORDS for version in shared)

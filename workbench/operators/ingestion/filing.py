@@ -71,11 +71,12 @@ class Filing:
         name, mentions = names.tidied(suggestion), self._catalogue.mentions(text)
         if name and self._trusting:
             return name
-        if known := self._catalogue.named(name):
+        known, topic = self._catalogue.named(name), self._topic_in(heading)
+        if topic and len(names.occurrences(topic, text)) >= (mentions[known.id] if known else 0):
+            return topic
+        if known:
             overshadowed = self.subject and mentions[self.subject.id] > mentions[known.id] + 1
             return self.subject.name if self.subject and overshadowed else known.name
-        if topic := self._topic_in(heading):
-            return topic
         if sparse:  # A paper touches on much; only what a section dwells on is a concept.
             terms = (
                 term for term in (name, self._key_phrase(text)) if " " in term or term.isupper()

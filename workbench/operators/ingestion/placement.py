@@ -156,6 +156,6 @@ class Placement:
 
 
 def _marks(finding: Finding, record_id: str) -> list[tuple[str, str]]:
-    """Its last sentence counts as offered too, so that a rejection holds for any rewording of it."""
+    """Its last sentence counts as offered too, so that a rejection holds for any rewording."""
     texts = {finding.text, finding.sentences[-1].text}
     return [(statement_mark(text), record_id) for text in sorted(texts)]
