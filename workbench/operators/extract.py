@@ -76,7 +76,7 @@ def select(context: Context, batch: Batch, offered: Sequence[Sentence]) -> Extra
     count = len(offered)
     least = count if batch.share >= 1 else (count + 1) // 2
     reply = context.ask(
-        "extract-small",
+        "extract_small",
         {"sentences": numbered(sentence.text for sentence in offered)},
         Selection,
         narrow={"keep": some_of(range(1, count + 1), count, least), "concept": {"maxLength": 60}},

@@ -103,14 +103,14 @@ class _Ways:
 
     def written(self) -> Iterator[Option]:
         context, made = self._context, len(self._context.calls)
-        prompts = {"State the conditions": "repair-conditions"}
+        prompts = {"State the conditions": "repair_conditions"}
         try:
             if self._rewritable and (context.writer.profile.capable or context.again):
-                prompts["Explain both"] = "repair-general"
+                prompts["Explain both"] = "repair_general"
             for label, name in prompts.items() if self._rewritable else ():
                 values = dict(zip(("first", "second"), self._texts, strict=True))
                 text = canonical(context.ask(name, values, Repair).statement)
-                if self._is_usable(text, whole=name == "repair-conditions"):
+                if self._is_usable(text, whole=name == "repair_conditions"):
                     kept = checks.kept(context, self._texts, text, self._old.chunk.id)
                     added = checks.supported(context, text, self._texts, self._old.chunk.id)
                     yield self._option(label, self._combined(text), (*kept, added))

@@ -58,7 +58,7 @@ def resolved(context: Context, text: str, before: Sequence[str]) -> str:
     noun = reference[0].partition(" ")[2]
     if not name and (not noun or re.fullmatch(f"(?:{_PLACEHOLDERS})s?", noun)):
         values = {"text": f"{lead} {text}", "words": reference[0]}
-        name = context.ask("extract-referent", values, Referent, tokens=40).name.strip(" .\"'")
+        name = context.ask("extract_referent", values, Referent, tokens=40).name.strip(" .\"'")
     words = set(content_words(name))
     if not words <= set(content_words(lead)) or words <= set(content_words(text)) or len(words) > 6:
         return text

@@ -5,11 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, get_args
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QComboBox,
-    QDialog,
-    QDialogButtonBox,
     QFormLayout,
     QGridLayout,
     QLineEdit,
@@ -18,11 +15,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.errors import WorkbenchError
 from workbench.memory.filters import Filter
 from workbench.memory.records import Kind, Page, Standing
 from workbench.text import canonical, shorten
-from workbench.ui.widgets.basic import MARGIN, button, column, label, row
+from workbench.ui.views.saving_dialog import SavingDialog
+from workbench.ui.widgets.basic import label, row
 from workbench.ui.window import Window
 
 if TYPE_CHECKING:
@@ -38,45 +35,15 @@ _DISPOSITIONS = (
 )
 
 
-class _Form(QDialog):
-    """Stays open, with all that was typed, until saving has succeeded."""
-
+class _Form(SavingDialog):
     def __init__(self, window: Window, title: str, verb: str) -> None:
-        super().__init__(window)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(title)
-        self.setMinimumWidth(600)
-        self._window, self.form = window, QFormLayout()
+        super().__init__(window, title, verb)
+        self.form = QFormLayout()
         self.form.setVerticalSpacing(8)
-        self._problem = label(role="error", wrap=True)
-        self._save = button(verb, self.save, "primary")
-        buttons = QDialogButtonBox()
-        buttons.addButton(self._save, QDialogButtonBox.ButtonRole.ActionRole)
-        buttons.addButton(button("Cancel", self.reject), QDialogButtonBox.ButtonRole.RejectRole)
-        self.setLayout(column(self.form, self._problem, buttons, margin=MARGIN))
-        self._save.setDefault(True)
-
-    def save(self) -> None:
-        raise NotImplementedError
-
-    def reject(self) -> None:
-        if self._save.isEnabled():
-            super().reject()
+        self._lay_out(self.form)
 
     def _write(self, work: Callable[[], Any], then: Callable[[Any], object] = bool) -> None:
-        def saved(result: object) -> None:
-            self.accept()
-            then(result)
-
-        self._save.setEnabled(False)
-        self._window.session.write(work).then(saved, self._refused)
-
-    def _refused(self, error: Exception) -> None:
-        self._save.setEnabled(True)
-        if isinstance(error, WorkbenchError):
-            self._problem.setText(str(error))
-        else:
-            self._window.show_error(error)
+        self._await(self._window.session.write(work), then)
 
 
 class PageDialog(_Form):

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QComboBox, QDialog, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
 
-from workbench.errors import WorkbenchError
 from workbench.text import shorten
 from workbench.ui.jobs import Job
-from workbench.ui.widgets.basic import MARGIN, button, column, label, row
+from workbench.ui.views.saving_dialog import SavingDialog
+from workbench.ui.widgets.basic import label
 from workbench.ui.window import Window
 
 _MOST_LISTED = 8
@@ -26,7 +25,7 @@ class Field(NamedTuple):
     required: bool = True
 
 
-class Form(QDialog):
+class Form(SavingDialog):
     """`submit` gets each field's value. If it starts a job that fails, the form stays open."""
 
     def __init__(
@@ -37,16 +36,9 @@ class Form(QDialog):
         fields: Sequence[Field],
         submit: Callable[..., Job | None],
     ) -> None:
-        super().__init__(window)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(title)
-        self.setMinimumWidth(560)
-        self._window, self._fields, self._submit = window, fields, submit
+        super().__init__(window, title, title)
+        self._fields, self._submit = fields, submit
         self._editors = [_editor(field) for field in fields]
-        self._busy = False
-        self._problem = label(role="error", wrap=True)
-        self._confirm = button(title, self._send, "primary")
-        self._confirm.setDefault(True)
         QShortcut(QKeySequence("Ctrl+Return"), self).activated.connect(self._confirm.click)
         lines = [shorten(line, 240) for line in about[:_MOST_LISTED]]
         if len(about) > _MOST_LISTED:
@@ -57,43 +49,26 @@ class Form(QDialog):
             editor.setAccessibleName(field.title)
             if not isinstance(editor, QComboBox):
                 editor.textChanged.connect(self._check)
-        buttons = row(None, button("Cancel", self.reject), self._confirm)
-        heading = label(title, "heading")
-        self.setLayout(column(heading, *rows, self._problem, buttons, margin=MARGIN))
+        self._lay_out(label(title, "heading"), *rows)
         self._editors[0].setFocus()
         self._check()
 
-    def reject(self) -> None:
-        if not self._busy:  # The job's callbacks still need the dialog.
-            super().reject()
+    def save(self) -> None:
+        if job := self._submit(*map(_value, self._editors)):
+            self._await(job, self._confirm_change)
+        else:
+            self.accept()
 
     def _check(self) -> None:
         values = zip(self._fields, map(_value, self._editors), strict=True)
         complete = all(value or not field.required for field, value in values)
         self._confirm.setEnabled(complete and not self._busy)
 
-    def _send(self) -> None:
-        if job := self._submit(*map(_value, self._editors)):
-            self._busy = True
-            self._check()
-            job.then(self._succeed, self._fail)
-        else:
-            self.accept()
-
-    def _succeed(self, change: object) -> None:
-        self.accept()
+    def _confirm_change(self, change: object) -> None:
         if name := getattr(change, "label", ""):
             self._window.toast(name, ("Undo", lambda: self._window.trigger("undo")))
         else:
             self._window.toast("Nothing changed.")
-
-    def _fail(self, error: Exception) -> None:
-        self._busy = False
-        self._check()
-        if isinstance(error, WorkbenchError):
-            self._problem.setText(str(error))
-        else:
-            self._window.show_error(error)
 
 
 def _editor(field: Field) -> Editor:
