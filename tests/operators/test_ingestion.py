@@ -500,6 +500,14 @@ def test_giving_up_says_how_much_is_unread(memory, ollama):
 
 
 @pytest.mark.ollama
+def test_the_requests_for_capable_models_suit_a_real_server(memory, real_writer, monkeypatch):
+    monkeypatch.setattr("workbench.inference.writer._CAPABLE_FROM", 1)
+    memory.ingest_text("Basalt is a dark volcanic rock.")
+    reply = memory.store.queue.calls()[0]["reply"]
+    assert re.match(r'\s*\{\s*"topics"\s*:\s*\[', reply)
+
+
+@pytest.mark.ollama
 def test_a_real_model_turns_a_text_into_sourced_chunks(memory, real_writer):
     assert memory.ingest_text(TEXT).problem == ""
     memory.apply_all()

@@ -111,6 +111,11 @@ def summarise(context: Context, batch: Batch, known: Sequence[str]) -> Extractio
         "amount": "every claim" if batch.share >= 1 else f"the key claims, {most} at most",
     }
     narrow = {"sentences": some_of(range(1, count + 1), 3, 1), "concept": {"maxLength": 60}}
+    # Without bounds a model may go round in circles until its reply is cut off.
+    narrow |= {
+        "topics": {"maxItems": count},
+        "chunks": {"maxItems": most if batch.share < 1 else 2 * count},
+    }
     room = 300 + 40 * count + token_estimate(batch.text)
     topics = context.ask("extract", values, Summary, narrow=narrow, tokens=room).topics
     extraction = Extraction(declined=not any(topic.chunks for topic in topics))
