@@ -22,7 +22,7 @@ from workbench.memory.curation import new_chunk
 from workbench.memory.edits import Create
 from workbench.memory.records import Chunk, Concept, Source, Span, Version
 from workbench.operators.context import Context
-from workbench.operators.judging.entailment import split
+from workbench.operators.judging.entailment import sentences_of
 from workbench.settings import Settings
 from workbench.task import Task
 from workbench.text import canonical, digest
@@ -115,7 +115,7 @@ class Benchmark:
             offered = {(old.text, new.text) for old, new in updates}
             accounted = shown_in(cards) | {canonical(pair["a"]) for pair in pairs}
             for pair in pairs:
-                old, parts = canonical(pair["a"]), split(pair["b"])
+                old, parts = canonical(pair["a"]), sentences_of(pair["b"])
                 same = old == canonical(pair["b"]) or any((old, new) in offered for new in parts)
                 results[pair["label"]].append((pair["group"], same))
                 if pair["label"] == "different":
@@ -143,7 +143,10 @@ class Benchmark:
                 for card in cards
                 if card.entry.operator == "update" and card.entry.passed
             }
-            report(f"{kind}: dropped unseen", [(o, not accounted >= {*split(n)}) for o, n in pairs])
+            report(
+                f"{kind}: dropped unseen",
+                [(o, not accounted >= {*sentences_of(n)}) for o, n in pairs],
+            )
             report(f"{kind}: taken for duplicates", [(o, n in alike) for o, n in pairs])
 
     def verify(self):

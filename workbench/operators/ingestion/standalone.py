@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import msgspec
 
+from workbench.inference.language import is_english
 from workbench.operators.context import Context
 from workbench.search.words import STOP_WORDS, content_words
 from workbench.text import capitalised
@@ -13,7 +14,7 @@ _CONNECTIVE = re.compile(
     r"^(?:However|Therefore|Thus|Hence|Moreover|Furthermore|Additionally|Also|Finally|Instead"
     r"|Specifically|Consequently|Similarly|Indeed|Then|Next|First|Second|Here|As before"
     r"|Firstly|Secondly|Thirdly|Nonetheless|Nevertheless|Remarkably|Notably|Importantly|Of note"
-    r"|Taken together|In summary|In conclusion|In parallel|Overall"
+    r"|Third|Taken together|In summary|In conclusion|In parallel|Overall"
     r"|As a result|In addition|In contrast|By contrast|For example|For instance), "
 )
 _FILLER = re.compile(r"(?<=\w)(?<!but)(?<!and) (?:therefore|thus(?! far)|also|additionally)(?= \w)")
@@ -49,6 +50,8 @@ def without_connective(text: str) -> str:
 
 def resolved(context: Context, text: str, before: Sequence[str]) -> str:
     """At most the referent comes from the writer. Code puts it in, so nothing else can change."""
+    if not is_english(text):
+        return text
     text = without_connective(text)
     reference = _REFERENCE.search(text)
     if not reference or not before:

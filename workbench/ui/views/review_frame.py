@@ -66,7 +66,7 @@ class ReviewFrame(QWidget):
         self.side.setMinimumWidth(260)
         panes = split("review", (self.listing, 210), (self.body, 660), (self.side, 360))
         tools = (
-            self._button("list-queue", "Show list", "quiet"),
+            self._button("list-queue", "List", "quiet"),
             self._button("apply-safe", "Apply all that passed", "quiet"),
         )
         self.bar = framed(row(14, self.filters, None, *tools, margin=8, spacing=4), "bar")

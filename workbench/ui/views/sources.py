@@ -1,6 +1,7 @@
 """All sources, beside the one that is open."""
 
 from functools import partial
+from pathlib import PurePath
 
 from PySide6.QtWidgets import QLineEdit
 
@@ -107,6 +108,7 @@ class SourcesView(View):
         chunks, unread = self._window.session.browsing.source_tally(id)
         return plain(shorten(source.title, 120)) + details(
             source.date and muted(source.date),
+            muted(PurePath(source.origin).name) if source.origin else "",
             muted("removed" if source.removed else counted(chunks, "chunk")),
             tinted("not fully read", colors().warning) if unread else "",
         )
