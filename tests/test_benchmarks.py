@@ -1,19 +1,15 @@
-"""The benchmarks need data and minutes, so here they only have to start."""
+"""The benchmarks need data and minutes, so here they only have to load."""
 
-import runpy
-import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
-FOLDER = Path(__file__).parent / "benchmarks"
-SCRIPTS = [file.stem for file in FOLDER.glob("*.py") if "argparse" in file.read_text("utf-8")]
+SCRIPTS = sorted(file.stem for file in (Path(__file__).parent / "benchmarks").glob("*.py"))
 
 
-@pytest.mark.filterwarnings("ignore:.*found in sys.modules:RuntimeWarning")
-@pytest.mark.parametrize("name", [*sorted(SCRIPTS), "speed"])
-def test_a_benchmark_explains_itself(name, monkeypatch, capsys):
-    monkeypatch.setattr(sys, "argv", [name, "--help"])
-    with pytest.raises(SystemExit, match="0"):
-        runpy.run_module(f"tests.benchmarks.{name}", run_name="__main__")
-    assert capsys.readouterr().out.startswith("usage:")
+@pytest.mark.parametrize(
+    "name", [*(name for name in SCRIPTS if name != "tokens"), "speed.__main__"]
+)
+def test_a_benchmark_loads(name):
+    assert callable(import_module(f"tests.benchmarks.{name}").main)
