@@ -492,6 +492,15 @@ def test_a_paper_keeps_most_of_its_abstract_and_is_filed_by_section(memory):
     assert len(texts(memory)) < 100
 
 
+def test_a_papers_formalities_are_no_key_claims(memory):
+    results = " ".join(f"Basalt flow {n} cooled into {n * 3} dark columns." for n in range(200))
+    ethics = " ".join(f"Donor {n} signed the consent form of committee {n}." for n in range(200))
+    paper = f"{PARAGRAPHS[0]}\n\n## Results\n\n{results}\n\n## Permits\n\n{ethics}"
+    memory.ingest_text(paper, "Rocks", verbatim=True, depth="key")
+    offered = " ".join(line.after or "" for card in memory.review() for line in card.lines)
+    assert ("Basalt flow" in offered, "consent" in offered) == (True, False)
+
+
 def test_giving_up_says_how_much_is_unread(memory, ollama):
     ollama.fallback = "Rubbish."
     paragraphs = (PARAGRAPHS[0].replace("Basalt", f"Rock {number}") for number in range(7))

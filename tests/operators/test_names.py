@@ -63,6 +63,7 @@ def test_a_pointing_phrase_gets_its_fuller_form_without_a_model():
         ("This reduces the variance.", "Take the mean.", "This reduces the variance."),
         ("No case has thus far been seen.", "", "No case has thus far been seen."),
         ("Der Druck steigt also mit der Wärme.", "", "Der Druck steigt also mit der Wärme."),
+        ("In this study, we introduce a tool.", "", "We introduce a tool."),
         ("However, p53 binds DNA.", "", "p53 binds DNA."),
     ],
 )

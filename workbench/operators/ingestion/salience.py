@@ -19,7 +19,10 @@ _ASIDE = re.compile(
     rf"|(?i:\b(?:(?:this|next|previous|last|following) {_PART}|{_PART}s?\.? \d)(?![^(]*\))"
     r"|\b(?:you|your|let's|we'll|we've|we're|we will|we can|the above|shown above|shown below)\b)"
 )
-_FIRST_PERSON = re.compile(r"\b[Ww]e (?!(?:show|f(?:i|ou)nd|observe|demonstrate|conclude|present))")
+_CONTRIBUTION = re.compile(
+    r"\b[Ww]e (?:show|f(?:i|ou)nd|demonstrate|conclude|present|introduce|propose)"
+)
+_FIRST_PERSON = re.compile(r"\b[Ww]e\b")
 _DEFINITION = re.compile(
     r"\b(?:is|are) (?:called|termed|known as|defined as)\b|^[^,(]{1,60}\([A-Z][A-Z-]+s?\)"
 )
@@ -80,6 +83,8 @@ def is_aside(text: str) -> bool:
 
 
 def _form(text: str) -> float:
+    if _CONTRIBUTION.search(text) and not leans_on_context(text):
+        return 0.3
     size = word_count(text)
     flaws = 0.25 * leans_on_context(text) + 0.15 * (not 9 <= size <= 40)
     flaws += 0.1 * (without_connective(text)[:5] != text[:5])

@@ -15,6 +15,7 @@ _CONNECTIVE = re.compile(
     r"|Specifically|Consequently|Similarly|Indeed|Then|Next|First|Second|Here|As before"
     r"|Firstly|Secondly|Thirdly|Nonetheless|Nevertheless|Remarkably|Notably|Importantly|Of note"
     r"|Third|Taken together|In summary|In conclusion|In parallel|Overall"
+    r"|In this (?:study|paper|work|article)|Herein"
     r"|As a result|In addition|In contrast|By contrast|For example|For instance), "
 )
 _FILLER = re.compile(r"(?<=\w)(?<!but)(?<!and) (?:therefore|thus(?! far)|also|additionally)(?= \w)")
