@@ -15,6 +15,7 @@ from workbench.memory.store import Store
 from workbench.operators.context import Context
 from workbench.operators.ingestion.standalone import leans_on_context
 from workbench.operators.operator import Scope
+from workbench.search.vector_index import highest
 from workbench.text import digest
 
 _BLOCK = 256
@@ -105,13 +106,9 @@ def picked_concepts(scope: Scope) -> tuple[str, ...]:
 
 def nearest(queries: Floats, vectors: Floats, count: int) -> Iterator[list[tuple[int, float]]]:
     """For each query, the rows of its nearest vectors with their cosines, nearest first."""
-    count = min(count, len(vectors))
     for start in range(0, len(queries), _BLOCK):
-        cosines = queries[start : start + _BLOCK] @ vectors.T
-        for line, best in zip(
-            cosines, np.argpartition(-cosines, count - 1)[:, :count], strict=True
-        ):
-            yield sorted(((int(row), float(line[row])) for row in best), key=lambda hit: -hit[1])
+        for cosines in queries[start : start + _BLOCK] @ vectors.T:
+            yield highest(cosines, count)
 
 
 def cliques(vectors: Floats, floor: float, least: int, most: int) -> Iterator[list[int]]:

@@ -16,6 +16,14 @@ _BATCH = 512
 _STORED = np.float16
 
 
+def highest(cosines: Floats, count: int) -> list[tuple[int, float]]:
+    """The rows with the highest cosines, and those cosines, best first."""
+    count = min(count, len(cosines))
+    best = np.argpartition(cosines, -count)[-count:] if count else np.empty(0, int)
+    best = best[np.argsort(-cosines[best], kind="stable")]
+    return list(zip(best.tolist(), cosines[best].tolist(), strict=True))
+
+
 class VectorIndex:
     def __init__(self, store: Store, embedder: Embedder) -> None:
         self.embedder = embedder
@@ -64,10 +72,7 @@ class VectorIndex:
         with self._lock:
             self._follow_history()
             cosines = self._matrix[: len(self._ids)] @ vector
-            count = min(count, len(cosines))
-            best = np.argpartition(cosines, -count)[-count:] if count else np.empty(0, int)
-            best = best[np.argsort(-cosines[best], kind="stable")]
-            return list(zip([self._ids[row] for row in best], cosines[best].tolist(), strict=True))
+            return [(self._ids[row], cosine) for row, cosine in highest(cosines, count)]
 
     def vectors(self, ids: Sequence[str] | None = None) -> tuple[list[str], Floats]:
         """A copy of the vectors of those of these chunks (or of all) that have one."""

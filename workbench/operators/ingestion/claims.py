@@ -13,6 +13,7 @@ from workbench.memory.store import Store
 from workbench.operators.context import Context
 from workbench.operators.judging.compare import NEIGHBOURS, Candidate, Comparison, compare
 from workbench.operators.retrieve import Catalogue
+from workbench.search.vector_index import highest
 from workbench.text import canonical, digest
 
 # When a statement bears on several others, the first of these decides what is proposed.
@@ -49,12 +50,11 @@ class Neighbours:
     def __init__(self, context: Context) -> None:
         self._context, self._store = context, context.store
         queue = self._store.queue
-        proposals = ((id, queue.get(id)) for id in queue.ids())
         created = [
             (id, edit.record)
-            for id, proposal in proposals
-            for edit in proposal.options[0].edits
-            if isinstance(edit, Create) and proposal.operator == "add"
+            for id in queue.ids(operator="add")
+            for edit in queue.get(id).options[0].edits
+            if isinstance(edit, Create)
         ]
         self.catalogue = Catalogue(self._store, (r for _, r in created if isinstance(r, Concept)))
         self._claims: list[Claim] = []
@@ -115,9 +115,7 @@ class Neighbours:
         if self._vectors is None:
             return []
         cosines = self._vectors[: len(self._claims)] @ vector
-        count = min(2 * NEIGHBOURS, len(cosines))
-        rows = np.argpartition(cosines, -count)[-count:]
-        near = ((self._claims[row], float(cosines[row])) for row in rows)
+        near = ((self._claims[row], cosine) for row, cosine in highest(cosines, 2 * NEIGHBOURS))
         return [(claim, cosine) for claim, cosine in near if self._is_undecided(claim)]
 
     def _is_undecided(self, claim: Claim) -> bool:

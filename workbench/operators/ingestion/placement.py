@@ -76,16 +76,20 @@ class Placement:
 
     def restore(self, chunk: Chunk, sentence: Sentence) -> None:
         """Offer a sentence as evidence for the identical chunk, which has lost its own."""
-        old = Claim.stored(self._context.store, chunk)
         mark = digest("evidence", chunk.id, self._version.id)
+        if self._context.offered(mark):
+            return
         evidence = support(chunk.id, self._spans([sentence]))
         edits = (expect(chunk, "text"), *evidence, update(chunk, standing="supported", flag=""))
-        if not self._context.offered(mark):
-            option = Option("Add the evidence", edits, (quoted(sentence).check,))
-            reason = f"{self._source.title} supports a chunk that had lost its evidence."
-            fields = {"concept": old.statement.concept, "marks": ((mark, ""),)}
-            proposal = Proposal(operator="update", reason=reason, options=(option,))
-            self._emit(replace(proposal, source_id=self._source.id, **fields))
+        proposal = Proposal(
+            operator="update",
+            reason=f"{self._source.title} supports a chunk that had lost its evidence.",
+            options=(Option("Add the evidence", edits, (quoted(sentence).check,)),),
+            concept=self._context.store.records.get(Concept, chunk.concept_id).name,
+            source_id=self._source.id,
+            marks=((mark, ""),),
+        )
+        self._emit(proposal)
 
     def offer(
         self, match: Match, claim: Claim, marks: Sequence[tuple[str, str]], calls: Sequence[int]

@@ -149,8 +149,9 @@ class Reading:
         """Whether it is new. What is not is counted."""
         sentence = finding.sentences[-1]
         familiarity = self._familiarity(finding.text)
-        if not familiarity and self._familiarity(sentence.text) == "rejected":
-            familiarity = "rejected"  # In other words.
+        reworded = finding.text != sentence.text
+        if not familiarity and reworded and self._familiarity(sentence.text) == "rejected":
+            familiarity = "rejected"
         self._outcome.known += familiarity == "known"
         self._outcome.waiting += familiarity == "waiting"
         self._outcome.rejected += familiarity == "rejected"

@@ -42,9 +42,8 @@ def key_sentences(context: Context, batch: Batch) -> list[Sentence]:
         return []
     scores = np.array([_form(sentence.text) for sentence in sentences])
     openings = {passage.start for passage in batch.passages}
-    scores += [
-        0.15 * (sentence.start in openings) for sentence in sentences
-    ]  # Writers tend to open with the point.
+    # Writers tend to open with the point.
+    scores += [0.15 * (sentence.start in openings) for sentence in sentences]
     likeness = np.zeros((len(sentences), len(sentences)), np.float32)
     if index := context.optional_index:
         texts = [sentence.text for sentence in sentences]
