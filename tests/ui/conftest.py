@@ -43,6 +43,7 @@ class Driver:
             if self.window.has_memory:
                 self.window.session.poll()
             QApplication.processEvents()
+            QApplication.processEvents()  # Qt shows the widgets that a callback made a round later.
             return not self.window.jobs.unfinished
 
         if Window.all_open:

@@ -96,9 +96,10 @@ def test_every_view_fits_a_small_screen_and_names_its_controls(window, ui, memor
 
 
 def test_the_layout_is_remembered(window, ui, memory):
-    window.centralWidget().moveSplitter(333, 1)
+    narrower = window.sidebar.width() - 30  # A wider one need not fit the offscreen display.
+    window.centralWidget().moveSplitter(narrower, 1)
     window.close()
-    assert ui.open(workbench.open(memory.path)).sidebar.width() == 333
+    assert ui.open(workbench.open(memory.path)).sidebar.width() == narrower
 
 
 def test_the_theme_changes_live_diff_tints_included(window, ui, memory, monkeypatch):
