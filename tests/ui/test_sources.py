@@ -31,6 +31,16 @@ def test_it_shows_what_was_kept_what_waits_and_what_was_passed_over(window, ui, 
     assert window.navigator.location.place == "concept"
 
 
+def test_a_book_arrives_whole_with_a_late_span_selected_and_marked(window, ui, memory, qtbot):
+    book = "".join(f"Line {number} has a 𝜎 in it.\n" for number in range(20_000)) + TEXT
+    _, span = furnished.source(memory, book)
+    furnished.chunk(memory, furnished.concept(memory, "Cats"), "They nap.", [span("Cats nap.")])
+    page = ui.go("sources", span("Ants dig tunnels.")).page
+    qtbot.waitUntil(lambda: page.text.textCursor().selectedText() == "Ants dig tunnels.")
+    assert page.text.toPlainText() == book
+    assert marked(page, colors().highlight) == ["Cats nap."]
+
+
 def test_selected_text_becomes_a_chunk_or_evidence(window, ui, memory):
     _, span = furnished.source(memory, TEXT)
     ui.go("sources", span(" Bees **fly** far. "))

@@ -32,6 +32,7 @@ def use(window, text, folder):
     from PySide6.QtTest import QTest
 
     from tests.benchmarks.speed.memories import BIG_CONCEPT
+    from tests.support import furnished
 
     def timed(step):
         started = time.perf_counter()
@@ -68,6 +69,10 @@ def use(window, text, folder):
         Path(folder, "new.jsonl").write_text("\n".join(map(json.dumps, rows)))
         window.session.run("import_", Path(folder, "new.jsonl"))
 
+    def open_a_book():
+        window.go(book.id)
+        QTest.qWait(2000)
+
     lines = Path(text).read_text("utf-8").split(". ")
     tree, results = window.session.store.tree, {}
     QTest.qWait(3000)
@@ -80,7 +85,9 @@ def use(window, text, folder):
     results["next proposal"] = median([partial(review.step, 1)] * 11)
     results["apply"] = median([review.apply] * 11)
     results["undo"] = median([partial(window.trigger, "undo")] * 11)
+    book, _ = furnished.source(window.memory, "\n\n".join(lines * (10**6 // len("".join(lines)))))
     stalls = {
+        "opening a source of 1 MB": open_a_book,
         "typing a search": type_a_search,
         "ingesting": partial(window.session.run, "ingest", text, verbatim=True),
         "importing and indexing": import_and_index,
