@@ -5,6 +5,7 @@ import pytest
 from tests.support.bakery import QUESTION, change, copyist, notes_of, says, source
 from tests.support.fake_ollama import Raw
 from workbench.errors import BadReply, InvalidInput
+from workbench.inference.judge import BuiltInJudge, Verdict
 from workbench.memory.edits import Create, delete
 from workbench.memory.filters import Filter
 from workbench.memory.records import Chunk, Conflict, Premise
@@ -66,6 +67,46 @@ def test_a_small_writers_invention_or_evasion_is_withheld(memory, ollama, bakery
     assert (answer.status, answer.sentences) == ("unknown", ())
     assert [sentence.text for sentence in answer.withheld] == [draft]
     assert draft not in answer.text
+
+
+@pytest.mark.parametrize("model", ["medium", "large"])
+def test_a_capable_writers_invention_is_withheld_too(memory, ollama, bakery, model):
+    memory.configure(Settings.current(model))
+    ollama.script(says("Pasteur discovered yeast in a Paris brewery."))
+    answer = memory.ask("Who first discovered yeast, and in which city?")
+    assert (answer.status, answer.sentences, len(answer.withheld)) == ("unknown", (), 1)
+
+
+def test_a_large_writers_doubted_answer_from_the_right_notes_is_only_flagged(
+    memory, ollama, capable, bakery
+):
+    ollama.script(says("Dough rises faster in a cold room."))
+    answer = memory.ask("How does dough rise in a cold room?")
+    assert (answer.status, answer.sentences[0].supported) == ("answered", False)
+
+
+@pytest.mark.parametrize(
+    ("draft", "supported"),
+    [
+        ("The baker Poilane developed the Chorleywood method.", False),
+        ("The baker Poilane developed a method, and the Chorleywood method is fast.", True),
+    ],
+)
+def test_names_from_unrelated_notes_are_not_tied_together(
+    memory, ollama, capable, monkeypatch, draft, supported
+):
+    monkeypatch.setattr(BuiltInJudge, "weigh", lambda _, pairs, task: [Verdict(0, 1)] * len(pairs))
+    memory.add("Bakers", "The baker Poilane developed a method of his own.")
+    memory.add("Factories", "The Chorleywood method is fast.")
+    ollama.script(says(draft))
+    answer = memory.ask("Who developed the Chorleywood method?")
+    assert [s.supported for s in answer.sentences + answer.withheld] == [supported]
+
+
+def test_a_search_that_only_repeats_the_question_costs_no_call(memory, ollama, capable, bakery):
+    ollama.fallback = says(lookup="Why does the dough rise")
+    assert memory.ask(QUESTION).lookups == ()
+    assert len(ollama.requests) == 1
 
 
 def test_another_language_is_answered_and_marked_as_not_checked(memory, ollama):

@@ -184,6 +184,27 @@ def test_a_chunk_that_adds_nothing_stops_making_the_page_stale(memory, ollama, p
     assert not causes(memory)
 
 
+@capable_only
+def test_a_chunk_on_the_question_is_offered_if_the_writer_passes_it_over(memory, ollama, page):
+    memory.add("Rising", SALT)
+    ollama.script({"edits": []})
+    assert refreshed(memory) == "delta"
+    assert SALT in texts(memory)
+
+
+@capable_only
+def test_a_page_that_starts_over_says_each_thing_once(memory, ollama, page, bakery):
+    def twice(request):
+        first = copyist(request)["paragraphs"]
+        again = [p | {"section": "Again", "text": f"So, {p['text'].lower()}"} for p in first]
+        return {"paragraphs": first + again}
+
+    before = texts(memory)
+    ollama.script(twice)
+    refreshed(memory, full=True)
+    assert texts(memory) == before
+
+
 @small_only
 def test_a_small_writer_can_neither_lose_nor_invent_a_fact(memory, ollama, page):
     new = [memory.add("Rising", text).text for text in (SALT, "Sugar feeds the yeast.")]

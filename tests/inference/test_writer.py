@@ -93,8 +93,13 @@ def test_thinking_models_keep_their_schema(memory, ollama):
 
 def test_settings_follow_size_and_context(memory, ollama):
     ollama.models["short"] = model(7 * 10**9, context=2048)
-    profiles = [memory.models.writer(name=name).profile for name in ("tiny", "large", "short")]
-    assert profiles == [(False, 4096, 540), (True, 8192, 1600), (True, 2048, 512)]
+    expected = {
+        "tiny": (False, False, 4096, 540),
+        "medium": (True, False, 8192, 1600),
+        "large": (True, True, 8192, 1600),
+        "short": (True, True, 2048, 512),
+    }
+    assert {name: memory.models.writer(name=name).profile for name in expected} == expected
 
 
 @pytest.mark.parametrize("name", ["big:cloud", "big:120b-cloud", "innocent"])

@@ -5,6 +5,7 @@ from workbench.operators import connect, names
 from workbench.operators.ingestion.salience import is_aside
 from workbench.operators.ingestion.standalone import leans_on_context, resolved
 from workbench.operators.retrieve import Catalogue
+from workbench.settings import Settings
 
 
 @pytest.mark.parametrize(
@@ -48,6 +49,25 @@ def test_a_relation_takes_only_a_verb_that_joins_the_two_names(text, label, type
         None, Concept(name="Frost"), Concept(name="Erosion"), [text], write=False
     )
     assert (relation.label, relation.type) == (label, type)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "shown"),
+    [
+        ("Frost speeds up the erosion.", "Frost → speeds up → Erosion"),
+        ("Erosion is driven by frost.", "Erosion → is driven by → Frost"),
+        ("Frost comes in winter.", "Erosion → refers to → Frost"),
+        ("Frost cracks rock, and erosion removes it.", "Erosion → refers to → Frost"),
+        ("", "Erosion → refers to → Frost"),
+    ],
+)
+def test_a_writers_sentence_gives_the_label_and_its_direction(memory, ollama, sentence, shown):
+    memory.configure(Settings.current("large"))
+    memory.add("Frost", "Water freezes in winter.")
+    memory.add("Erosion", "Cliffs wear away faster where there is frost.")
+    ollama.script({"sentence": sentence, "type": "causal"})
+    (id,) = memory.propose("connect").proposals
+    assert [line.after for line in memory.card(id).lines] == [shown]
 
 
 def test_a_pointing_phrase_gets_its_fuller_form_without_a_model():

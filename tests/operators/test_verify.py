@@ -38,6 +38,16 @@ def test_a_chunk_that_follows_from_its_evidence_becomes_supported(memory, monkey
     assert not memory.propose("verify").proposals
 
 
+def test_a_subject_that_only_the_sources_title_names_counts_as_evidence(memory):
+    memory.ingest_text("It was built by Telford in 1826.", "The Menai Bridge", verbatim=True)
+    memory.apply_all()
+    (chunk,) = memory.store.records.where(Chunk)
+    memory.edit("Reword", [update(chunk, text="The Menai Bridge was built in 1826.")])
+    memory.propose("verify")
+    memory.apply_all()
+    assert now(memory, chunk).standing == "supported"
+
+
 def test_an_overclaim_is_doubted_without_a_writer(memory):
     chunk = cited(memory, OVERCLAIM)
     before = records(memory)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from pydantic_core import from_json
 
 from workbench.answers import guidance
-from workbench.answers.citing import Cited, Ground, Note, cited, listing, vocabulary
+from workbench.answers.citing import Cited, Ground, Note, cited, listing
 from workbench.answers.gathering import Gathering
 from workbench.errors import ModelUnavailable
 from workbench.inference.language import language_of
@@ -18,13 +18,14 @@ from workbench.memory.filters import USABLE, Filter
 from workbench.memory.records import Chunk
 from workbench.memory.rules import cleaned
 from workbench.operators.context import Context
+from workbench.search.words import vocabulary
 from workbench.task import Task
 
 NOT_KNOWN = "The memory does not know."
 NO_WRITER = "No model could write an answer. These are the most relevant statements."
 _MARKS = {True: "", False: " (! may say more than it cites)", None: " (not checked)"}
 
-_SMALL_NOTES, _CAPABLE_NOTES = 360, 1500  # tokens, for the first recall
+_NOTES = 360, 700, 1500  # Tokens for the first recall, by the writer's size.
 _ON_TOPIC = 0.7  # The share of a question's words that an answer's notes must have.
 
 
@@ -85,15 +86,15 @@ def ask(context: Context, question: str, filter: Filter, passages: bool, rounds:
     )
     context.task.progress("Recalling")
     try:
-        capable = context.writer.profile.capable
+        profile = context.writer.profile
     except ModelUnavailable as error:
         context.note(str(error))
-        reading.begin(question, _SMALL_NOTES)
+        reading.begin(question, _NOTES[0])
         sentences = tuple(Cited(note.text, note.grounds, True) for note in reading.notes)
         status = "unwritten" if sentences else "unknown"
         return replace(blank, status=status, sentences=sentences, based_on=_read(reading))
 
-    budget = min(_CAPABLE_NOTES if capable else _SMALL_NOTES, context.writer.profile.context // 5)
+    budget = min(_NOTES[profile.capable + profile.large], profile.context // 5)
     reading.begin(question, budget)
     draft, lookups, known = list[Cited](), list[str](), False
     for round in range(1, rounds + 1) if reading.notes else ():
@@ -104,9 +105,9 @@ def ask(context: Context, question: str, filter: Filter, passages: bool, rounds:
             for text, numbers in written.items()
             if text
         ]
-        # A small writer answers whatever it is asked, so code has to notice when it cannot.
-        known = any(s.cites for s in draft) if capable else _holds(question, draft, reading.notes)
-        if round == rounds or not reply.lookup.strip() or (known and not capable):
+        known = _holds(question, draft, reading.notes, profile.large)
+        searched = vocabulary(" ".join((question, *lookups)))
+        if round == rounds or vocabulary(reply.lookup) <= searched or (known and not profile.large):
             break
         lookups.append(reply.lookup)
         if not reading.look_up(reply.lookup, budget // 3):
@@ -121,7 +122,7 @@ def ask(context: Context, question: str, filter: Filter, passages: bool, rounds:
     kept = [
         s
         for s in draft
-        if known and (capable or s is draft[0] or vocabulary(s.text) & vocabulary(question))
+        if known and (profile.capable or s is draft[0] or vocabulary(s.text) & vocabulary(question))
     ]
     return replace(
         blank,
@@ -161,16 +162,26 @@ def _write(context: Context, question: str, notes: Sequence[Note], guide: guidan
     )
 
 
-def _holds(question: str, draft: Sequence[Cited], notes: Sequence[Note]) -> bool:
-    """Whether the draft has sound sentences, and what they cite is about what was asked."""
-    sound = [s for s in draft if s.supported is not False and _hang_together(s.cites)]
-    if not (grounds := [ground for sentence in sound for ground in sentence.cites]):
+def _holds(question: str, draft: Sequence[Cited], notes: Sequence[Note], trusted: bool) -> bool:
+    """Writers answer whatever they are asked, so code has to notice when they cannot.
+
+    A draft needs sound sentences, and grounds that are about what was asked. From a `trusted`
+    writer one of the two will do.
+    """
+    sound = [s for s in draft if s.cites and s.supported is not False and _hang_together(s.cites)]
+    if trusted:
+        return bool(sound) or _is_on_topic(question, draft, notes)
+    return _is_on_topic(question, sound, notes)
+
+
+def _is_on_topic(question: str, said: Sequence[Cited], notes: Sequence[Note]) -> bool:
+    if not (grounds := [ground for sentence in said for ground in sentence.cites]):
         return False
     asked, covered = (
         vocabulary(question),
         vocabulary(" ".join(f"{g.title} {g.text}" for g in grounds)),
     )
-    covered |= asked & vocabulary(" ".join(s.text for s in sound if s.supported))  # A paraphrase.
+    covered |= asked & vocabulary(" ".join(s.text for s in said if s.supported))  # A paraphrase.
     # A question may describe its subject in the words of another note, which leads to these.
     steps = (vocabulary(note.text) for note in notes if vocabulary(note.text) & (covered - asked))
     covered |= max(steps, key=lambda words: len(words & (asked - covered)), default=set())

@@ -1,6 +1,8 @@
 """The notes that a writer is shown, and which of them a sentence really rests on."""
 
+import re
 from collections.abc import Iterable, Sequence
+from itertools import combinations, product
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -9,11 +11,13 @@ from workbench.inference.prompts import numbered
 from workbench.memory.records import Span
 from workbench.operators.context import Context
 from workbench.operators.judging import checks
-from workbench.search import words
+from workbench.operators.judging.wording import read
 from workbench.search.recall import Recalled
+from workbench.search.words import echoed, vocabulary
 from workbench.text import canonical
 
-_MOST_GROUNDS = 4
+_CLAUSE_END = re.compile(r"[.,;:]\s|\s(?:and|but|or|while|whereas|unlike|than)\s")
+_BRIDGE = 2  # The words that two notes must share to lead from one to the other.
 
 
 class Ground(msgspec.Struct, frozen=True):
@@ -58,10 +62,6 @@ def listing(notes: Iterable[Note]) -> str:
     return numbered(note.line for note in notes)
 
 
-def vocabulary(text: str) -> set[str]:
-    return set(words.stems(text))
-
-
 def cited(context: Context, text: str, numbers: Iterable[int], notes: Sequence[Note]) -> Cited:
     """Checks `text` against the notes that it echoes, then against those that its writer named.
 
@@ -73,33 +73,36 @@ def cited(context: Context, text: str, numbers: Iterable[int], notes: Sequence[N
         return _citing(text, quoted[:1], True)
     # Numbers that share no word with the text may still be right: it may be a translation.
     named = [note for note in named if vocabulary(note.text) & vocabulary(text)] or named
-    echoed = _echoed(text, notes)
-    attempts = list(dict.fromkeys(tuple(group) for group in (echoed, named) if group))
-    for attempt in attempts:
+    echoes = echoed(text, notes)
+    groups = (echoes, named, echoed(text, (*named, *notes), least=1))
+    for attempt in dict.fromkeys(tuple(group) for group in groups if group):
         passed = checks.supported(context, text, [note.text for note in attempt]).passed
         if passed is None:
-            return _citing(text, named or echoed, None)
-        if passed:
+            return _citing(text, named or echoes, None)
+        if passed and not _joins_strangers(text, attempt, notes):
             return _citing(text, attempt, True)
     return _citing(text, named, False)
 
 
-def _echoed(text: str, notes: Sequence[Note]) -> list[Note]:
-    """The few notes that between them hold most words of `text`."""
-    left, found = vocabulary(text), list[Note]()
-    while notes and len(found) < _MOST_GROUNDS:
-        best = max(notes, key=lambda note: len(left & vocabulary(note.text)))
-        if len(left & vocabulary(best.text)) < (2 if found else 1):
-            break
-        found.append(best)
-        left -= vocabulary(best.text)
-    return found
+def _joins_strangers(text: str, used: Sequence[Note], notes: Sequence[Note]) -> bool:
+    """Whether a clause ties a name to one from an unrelated note, which the judge lets pass."""
+    for clause in _CLAUSE_END.split(text):
+        names = vocabulary(" ".join(word.text for word in read(clause).words if word.is_name))
+        homes = [_naming(name, used) or _naming(name, notes) for name in names]
+        for some, others in combinations(filter(None, homes), 2):
+            shared = (vocabulary(a.text) & vocabulary(b.text) for a, b in product(some, others))
+            if set(some).isdisjoint(others) and max(map(len, shared)) < _BRIDGE:
+                return True
+    return False
+
+
+def _naming(stem: str, notes: Sequence[Note]) -> list[Note]:
+    return [note for note in notes if stem in vocabulary(f"{note.grounds[0].title} {note.text}")]
 
 
 def _citing(text: str, notes: Iterable[Note], supported: bool | None) -> Cited:
     grounds: list[Ground] = []
     for own, *beneath in (note.grounds for note in notes):
         # Of the chunks beneath a page's paragraph, the text may use only some.
-        used = _echoed(text, [Note(g.text, g.text, (g,)) for g in beneath])
-        grounds += [own, *([note.grounds[0] for note in used] or beneath)]
+        grounds += [own, *(echoed(text, beneath) or beneath)]
     return Cited(text, tuple(dict.fromkeys(grounds)), supported)

@@ -6,12 +6,13 @@ from functools import cached_property
 from itertools import islice
 
 from workbench.answers import pages
-from workbench.answers.citing import Ground, Note, vocabulary
+from workbench.answers.citing import Ground, Note
 from workbench.memory.filters import Filter, passing
 from workbench.memory.stamps import stamped_id
 from workbench.operators.context import Context
 from workbench.operators.gap_answers import Library as Library
 from workbench.search.recall import described, recall
+from workbench.search.words import vocabulary
 from workbench.text import token_estimate
 
 _PARAGRAPHS = 3

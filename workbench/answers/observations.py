@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import date
 from functools import partial
 
-from workbench.answers.citing import vocabulary
 from workbench.inference.prompts import numbered, prompt
 from workbench.memory.curation import support
 from workbench.memory.edits import Create, Edit, expect, update
@@ -19,6 +18,7 @@ from workbench.operators.judging import checks
 from workbench.operators.operator import Opportunity
 from workbench.operators.runner import Report, Runner
 from workbench.search.recall import described
+from workbench.search.words import vocabulary
 from workbench.text import canonical, counted
 
 OPERATOR = "consolidate"

@@ -9,18 +9,21 @@ from typing import Literal
 import msgspec
 
 from workbench.answers import guidance
-from workbench.answers.citing import Cited, Note, cited, listing, vocabulary
+from workbench.answers.citing import Cited, Note, cited, listing
 from workbench.inference.schemas import Schema, one_of, some_of
 from workbench.memory.proposals import Check
 from workbench.memory.records import Block, Chunk, Page
 from workbench.memory.stamps import stamped_id
 from workbench.operators.context import Context
 from workbench.operators.judging import checks
+from workbench.operators.judging.likeness import overlap
 from workbench.search.recall import described
+from workbench.search.words import vocabulary
 from workbench.text import canonical, shorten, token_estimate
 
 _MOST_PARAGRAPHS = 20
 _FEW = 3
+_REPEATS = 0.85  # The share of their words that two paragraphs have in common.
 _VERDICTS = {True: "Supported", False: "May say more than it cites", None: "Not checked"}
 
 
@@ -60,13 +63,14 @@ class Drafting:
         return guidance.read(self.context.store)
 
     def work_in(self, notes: Sequence[Note]) -> None:
-        if not self.context.writer.profile.capable:
+        if not self.context.writer.profile.large:
             self._write_by_concept(notes)
         elif self.blocks:
             self._revise(notes)
         else:
             for section, claim in self._paragraphs(notes, _MOST_PARAGRAPHS):
-                self._add(claim, section)
+                if not self._repeats(claim):
+                    self._add(claim, section)
 
     def quote(self, note: Note, section: str) -> None:
         """Add a note in its own words, unless the page cites it already.
@@ -78,7 +82,7 @@ class Drafting:
             self._add(Cited(note.line, note.grounds, True), section)
 
     def _write_by_concept(self, notes: Sequence[Note]) -> None:
-        """A small writer loses its way in a whole page, so it words a few notes at a time."""
+        """Given a whole page, all but large writers pad and invent. So: a few notes at a time."""
         concepts: dict[str, list[Note]] = {}
         for note in notes:
             concepts.setdefault(note.grounds[0].title, []).append(note)
@@ -86,7 +90,7 @@ class Drafting:
         positions = {chunk.id: chunk.position or 0 for chunk in chunks}
         for done, (concept, own) in enumerate(concepts.items()):
             self.context.task.progress("Writing", done, len(concepts))
-            section = self._section_of(concept)
+            section = self.section_of(concept)
             own.sort(key=lambda note: positions.get(note.grounds[0].id, 0))
             for start in range(0, len(own), _FEW):
                 few = own[start : start + _FEW]
@@ -100,7 +104,13 @@ class Drafting:
                 for note in few:
                     self.quote(note, section)
 
-    def _section_of(self, concept: str) -> str:
+    def _repeats(self, claim: Cited) -> bool:
+        """A writer that has said everything may start over under new headings."""
+        stamps = {ground.stamp for ground in claim.cites}
+        alike = (block for block in self.blocks if overlap(block.text, claim.text) >= _REPEATS)
+        return any(stamps.issubset(block.cites) for block in alike)
+
+    def section_of(self, concept: str) -> str:
         for block in self.blocks:
             chunks = described(self.context.store, map(stamped_id, block.cites))
             if any(chunk.concept == concept for chunk in chunks):
@@ -202,7 +212,7 @@ def _check(claim: Cited) -> Check:
 def _narrow(notes: Sequence[Note]) -> dict[str, Schema]:
     return {
         "notes": some_of(range(1, len(notes) + 1), most=6, least=1),
-        "section": {"maxLength": 60},
+        "section": {"maxLength": 120},
     }
 
 

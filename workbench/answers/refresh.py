@@ -8,7 +8,7 @@ from typing import Literal
 import msgspec
 
 from workbench.answers import pages
-from workbench.answers.citing import Note, vocabulary
+from workbench.answers.citing import Note
 from workbench.answers.page_options import options
 from workbench.answers.page_writing import Drafting
 from workbench.answers.pages import Changes
@@ -22,11 +22,12 @@ from workbench.memory.store import Store
 from workbench.operators.context import Context
 from workbench.operators.runner import Report
 from workbench.search.recall import Recalled, described, recall
+from workbench.search.words import vocabulary
 from workbench.text import counted, digest, shorten, token_estimate
 
 _CANDIDATES = 2400  # tokens: how far down the ranking a new chunk still bears on a page.
 _NOTES = 2400  # tokens
-_SMALL_NOTES = 12  # chunks, for a small writer
+_SMALL_NOTES = 12  # chunks, for a writer that is not large
 _MOST_UNRANKED = 200
 
 Outcome = Literal["full", "delta", "current", "waiting", "rejected", "empty", "failed"]
@@ -150,6 +151,11 @@ def _amend(draft: Drafting, moved: Changes, old: Sequence[Block]) -> tuple[list[
         draft.work_in(notes)
     for chunk in remains:
         draft.quote(Note.of(chunk), sections[chunk.id])
+    # The person, not the writer, should be the one to leave out what plainly bears on the question.
+    asked = vocabulary(draft.page.question)
+    for note in notes:
+        if len(asked & vocabulary(note.text)) > len(asked) / 2:
+            draft.quote(note, draft.section_of(note.grounds[0].title))
     return notes, {chunk.stamp for chunk in new} - {note.grounds[0].stamp for note in notes}
 
 
@@ -166,13 +172,13 @@ def _bearing(draft: Drafting, candidates: Mapping[str, str]) -> list[Recalled]:
     if page.tags:  # They vouch for a chunk by themselves.
         others = islice((id for id in candidates if id not in found), _MOST_UNRANKED)
         return [*found.values(), *described(store, others)]
-    if not found or context.writer.profile.capable:
+    if not found or context.writer.profile.large:
         return list(found.values())
     return [chunk for chunk in _likeliest(draft, ranked) if chunk.id in found]
 
 
 def _likeliest(draft: Drafting, ranked: Sequence[Recalled]) -> list[Recalled]:
-    """A small writer cannot tell what to leave out, so the question's words decide for it."""
+    """Only a large writer can tell what to leave out. For others the question's words decide."""
     asked = vocabulary(draft.page.question)
     shared = {chunk: len(asked & vocabulary(chunk.text)) for chunk in ranked}
     ids = (stamped_id(cite) for block in draft.blocks for cite in block.cites)
@@ -186,7 +192,7 @@ def _within_budget(context: Context, chunks: Sequence[Recalled]) -> list[Note]:
     if not chunks:
         return []  # Removing a paragraph needs no writer.
     room = min(_NOTES, context.writer.profile.context // 3)
-    if not context.writer.profile.capable:
+    if not context.writer.profile.large:
         chunks = chunks[:_SMALL_NOTES]
     notes: list[Note] = []
     longest = room  # In characters, each of which is at most about one token.

@@ -8,7 +8,7 @@ from workbench.api import Memory
 from workbench.cli.common import Result, changed, command
 from workbench.errors import InvalidInput
 from workbench.memory.history import Status
-from workbench.memory.proposals import Choice, Line
+from workbench.memory.proposals import Check, Choice, Line
 from workbench.memory.review import Card
 from workbench.text import counted, word_diff
 
@@ -148,11 +148,17 @@ def _card_text(memory: Memory, card: Card) -> str:
     for line in card.lines:
         rows += [f"  {line.label}  ({line.id})", f"    {line_text(line)}"]
         rows += [f"      from: {premise}" for premise in line.premises]
-    rows += dict.fromkeys(f"  {_MARKS[check.passed]} {check.text}" for check in card.checks)
+        rows += [f"      {_check_text(check)}" for check in card.checks if check.about == line.id]
+    shown = {line.id for line in card.lines}
+    rows += dict.fromkeys(f"  {_check_text(c)}" for c in card.checks if c.about not in shown)
     if len(proposal.options) > 1:
         options = (f"{number} {option.label}" for number, option in enumerate(proposal.options, 1))
         rows.append(f"  --option {' · '.join(options)}")
     return "\n".join(rows + [f"  {note}" for note in (card.reach, card.problem) if note])
+
+
+def _check_text(check: Check) -> str:
+    return f"{_MARKS[check.passed]} {check.text}"
 
 
 def line_text(line: Line) -> str:

@@ -17,23 +17,25 @@ from workbench.text import shorten
 Shape = TypeVar("Shape", bound=msgspec.Struct)
 
 _CAPABLE_FROM = 3_000_000_000  # parameters
+_LARGE_FROM = 7_000_000_000
 _THINKING_TOKENS = 2048
 _THOUGHT = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 _FENCE = re.compile(r"```(?:json)?\s*(.*?)\s*```", re.DOTALL)
 
 
 class Profile(NamedTuple):
-    """The few settings in which the pipeline differs between a small and a capable model."""
+    """The few settings in which the pipeline differs with a model's size."""
 
     capable: bool  # It may summarise freely, and it can judge.
+    large: bool  # It keeps several paragraphs apart, and mostly admits what it does not know.
     context: int  # Fixed, because a change makes Ollama load the model again.
     passage_tokens: int
 
     @classmethod
     def of(cls, model: ModelInfo) -> "Profile":
-        capable = not 0 < model.parameters < _CAPABLE_FROM
+        capable, large = (not 0 < model.parameters < n for n in (_CAPABLE_FROM, _LARGE_FROM))
         context = min(model.context, 8192 if capable else 4096)
-        return cls(capable, context, min(1600 if capable else 540, context // 4))
+        return cls(capable, large, context, min(1600 if capable else 540, context // 4))
 
 
 class Call(msgspec.Struct):

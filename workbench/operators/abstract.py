@@ -16,7 +16,7 @@ from workbench.operators.context import Context
 from workbench.operators.names import name_key
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.signals import Topic
-from workbench.search.words import stems
+from workbench.search.words import stems, vocabulary
 
 _AKIN = 0.38  # The least cosine between any two of the concepts, by name and content.
 _LEAST, _MOST = 3, 5
@@ -71,13 +71,13 @@ def _propose(context: Context, group: Sequence[Topic]) -> Iterator[Proposal]:
         return
     shared = writing.in_language(context, reply.shared, premises)
     checks: list[Check] = []
-    says_more = not set(stems(shared)) <= set(stems(name))
+    says_more = not vocabulary(shared) <= vocabulary(name)
     if says_more and (novel := writing.novelty(context, shared, premises)) is not None:
         chunk = builders.derived("generalize", parent, shared)
         edits += builders.derive(parent, chunk, premises)
         checks = [*novel, writing.consistent(context, shared, premises)]
     said = " ".join(f"{t.concept.name} {chunk.text}" for t in group for chunk in t.chunks)
-    if set(stems(name)).isdisjoint(stems(said)):
+    if vocabulary(name).isdisjoint(stems(said)):
         checks.append(Check(f"None of their chunks speaks of {name}", False))
     reason = f"{', '.join(child.name for child in children)} are kinds of {parent.name}."
     yield writing.proposal("abstract", reason, parent, edits, checks, _VALUE)

@@ -13,7 +13,8 @@ from workbench.operators import builders, signals, writing
 from workbench.operators.context import Context
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.signals import Topic
-from workbench.search.words import stems
+from workbench.search.space import Space
+from workbench.search.words import stems, vocabulary
 from workbench.text import canonical
 
 _APART = (0.1, 0.45)  # The cosines of concepts that have something in common, but not a subject.
@@ -51,7 +52,7 @@ def _pairs(context: Context, scope: Scope) -> Iterator[tuple[Topic, Topic, Paral
     inside = {concept.id for concept in scope.concepts(store)}
     own = [row for row, topic in enumerate(topics) if topic.concept.id in inside]
     centres = np.array([topic.centre for topic in topics])
-    for row, hits in zip(own, signals.nearest(centres[own], centres, _NEIGHBOURS), strict=True):
+    for row, hits in zip(own, Space(centres).nearest(centres[own], _NEIGHBOURS), strict=True):
         context.task.check()
         one = topics[row]
         for other in (topics[at] for at, cosine in hits if _APART[0] <= cosine <= _APART[1]):
@@ -63,10 +64,10 @@ def _pairs(context: Context, scope: Scope) -> Iterator[tuple[Topic, Topic, Paral
 
 def _parallels(one: Topic, other: Topic) -> Parallels:
     """Chunks of each that are worded alike, in step."""
-    free = {chunk: set(stems(chunk.text)) for chunk in other.typical(10)}
+    free = {chunk: vocabulary(chunk.text) for chunk in other.typical(10)}
     left, right = [], []
     for chunk in one.typical(10):
-        own = set(stems(chunk.text))
+        own = vocabulary(chunk.text)
         shared = {match: len(own & words) for match, words in free.items()}
         match = max(shared, key=shared.__getitem__, default=None)
         if match and shared[match] >= max(2, _PARALLEL * len(own)):
@@ -96,7 +97,7 @@ def _propose(context: Context, one: Topic, other: Topic, shown: Parallels) -> It
     premises = [*shown[0], *shown[1]]
     narrow = {"roles": {"maxItems": 3}}
     reply = context.ask("analogy", writing.shown(premises) | values, Roles, narrow=narrow)
-    own, others = set(stems(f"{first.name} {left}")), set(stems(f"{second.name} {right}"))
+    own, others = vocabulary(f"{first.name} {left}"), vocabulary(f"{second.name} {right}")
     roles: dict[str, str] = {}
     for role in reply.roles:
         source, target = (canonical(n.replace("_", " ")) for n in (role.first, role.second))
@@ -117,5 +118,5 @@ def _propose(context: Context, one: Topic, other: Topic, shown: Parallels) -> It
 
 def _belongs(role: str, own: set[str], others: set[str]) -> bool:
     """Its words are those of its own concept, and not also those of the other."""
-    words = set(stems(role))
+    words = vocabulary(role)
     return writing.is_wording(role) and words <= own and not words <= others

@@ -8,7 +8,6 @@ from itertools import product
 import msgspec
 
 from workbench.inference.prompts import numbered
-from workbench.inference.schemas import one_of
 from workbench.memory.curation import new_relation
 from workbench.memory.edits import expect
 from workbench.memory.proposals import Check, Option, Proposal
@@ -19,7 +18,7 @@ from workbench.operators.judging import checks
 from workbench.operators.names import occurrences
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.retrieve import Catalogue
-from workbench.text import canonical, digest
+from workbench.text import canonical, digest, word_count
 
 # A verb in the third person, perhaps negated or with a preposition; or "is a kind of" and the like.
 _VERB = re.compile(
@@ -28,31 +27,39 @@ _VERB = re.compile(
 )
 _CAUSAL = re.compile(r"caus|increas|decreas|reduc|improv|lead|prevent|control|inhibit|induc|affect")
 _PROCEDURAL = re.compile(r"us|appl|comput|updat|follow|preced")
+_OPENING = "(?:The |An? |D(?:er|ie|as) |L[ae]s? |El )?"
+_ARTICLE = re.compile(r" (?:the|an?)$")
+_NEW_CLAUSE = re.compile(r"[,;.]|\b(?:and|but|or|while)$")
 _MOST_CITED = 3
+_LABEL_WORDS = 6
 
 
 class Worded(msgspec.Struct):
-    subject: str
-    label: str
+    sentence: str  # Asked for a subject and a label apart, a model often turns the relation round.
     type: RelationType
 
 
 def relate(
     context: Context, home: Concept, other: Concept, texts: Sequence[str], *, write: bool
 ) -> tuple[Relation, Check]:
-    """`texts` are chunks of `home` that name `other`."""
+    """`texts` are chunks of `home` that name `other`. Their own verb is better than a writer's."""
+    for subject, object, between in _spans_between(home, other, texts):
+        if verb := _VERB.match(between):
+            relation = _relation(subject, verb[0], object, _type(verb[0]))
+            return relation, Check("In the words of its chunk", True, relation.id)
     if write and context.writer.profile.capable:
         values = {"first": home.name, "second": other.name, "chunks": numbered(texts)}
-        narrow = {"subject": one_of((home.name, other.name)), "label": {"maxLength": 40}}
-        reply = context.ask("connect", values, Worded, narrow=narrow, tokens=80)
-        subject, object = (other, home) if reply.subject == other.name else (home, other)
-        if label := canonical(reply.label):
-            # Only the person, or `abstract`, changes the hierarchy, which must stay acyclic.
-            type = "semantic" if reply.type == "hierarchical" else reply.type
-            relation = Relation(subject_id=subject.id, object_id=object.id, type=type, label=label)
-            claim = f"{subject.name} {label} {object.name}."
-            return relation, checks.supported(context, claim, texts, relation.id)
-    return _read_off(home, other, texts)
+        reply = context.ask("connect", values, Worded, tokens=100)
+        for subject, object, between in _spans_between(home, other, [reply.sentence]):
+            label = _ARTICLE.sub("", canonical(between))
+            if 0 < word_count(label) <= _LABEL_WORDS and not _NEW_CLAUSE.search(label):
+                # Only the person, or `abstract`, changes the hierarchy, which must stay acyclic.
+                type = "semantic" if reply.type == "hierarchical" else reply.type
+                relation = _relation(subject, label, object, type)
+                claim = f"{subject.name} {label} {object.name}."
+                return relation, checks.supported(context, claim, texts, relation.id)
+    relation = _relation(home, "refers to", other, "semantic")
+    return relation, Check(f"Its chunk names {other.name}", True, relation.id)
 
 
 def are_related(store: Store, one: Concept, other: Concept) -> bool:
@@ -100,26 +107,22 @@ def _proposal(
     )
 
 
-def _read_off(home: Concept, other: Concept, texts: Sequence[str]) -> tuple[Relation, Check]:
-    """The chunk's own verb where it opens with "A verb B", and otherwise only that it names B."""
+def _spans_between(
+    home: Concept, other: Concept, texts: Sequence[str]
+) -> Iterator[tuple[Concept, Concept, str]]:
+    """Where a text opens with one of the concepts, the words that lead from it to the other."""
     for text, (subject, object) in product(texts, ((home, other), (other, home))):
         firsts, seconds = (
-            [
-                found
-                for name in (concept.name, *concept.aliases)
-                for found in occurrences(name, text)
-            ]
-            for concept in (subject, object)
+            [found for name in (c.name, *c.aliases) for found in occurrences(name, text)]
+            for c in (subject, object)
         )
-        for first, second in product(firsts, seconds):
-            between = re.match(rf"(?:The |An? )?{re.escape(first)} (.+? ){re.escape(second)}", text)
-            if between and (verb := _VERB.match(between[1])):
-                relation = Relation(
-                    subject_id=subject.id, object_id=object.id, type=_type(verb[0]), label=verb[0]
-                )
-                return relation, Check("In the words of its chunk", True, relation.id)
-    relation = Relation(subject_id=home.id, object_id=other.id, label="refers to")
-    return relation, Check(f"Its chunk names {other.name}", True, relation.id)
+        for first, second in product(map(re.escape, firsts), map(re.escape, seconds)):
+            if between := re.match(rf"{_OPENING}{first}(?![a-z]) ?(.+?)(?<![a-z]){second}", text):
+                yield subject, object, between[1]
+
+
+def _relation(subject: Concept, label: str, object: Concept, type: RelationType) -> Relation:
+    return Relation(subject_id=subject.id, object_id=object.id, type=type, label=label)
 
 
 def _type(verb: str) -> RelationType:

@@ -3,26 +3,28 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import msgspec
 
 from workbench.formats.document import Sentence
+from workbench.formats.sentences import sentences
 from workbench.inference.language import language_of
 from workbench.inference.prompts import numbered
 from workbench.inference.schemas import some_of
 from workbench.memory.proposals import Check
-from workbench.memory.records import Kind
+from workbench.memory.records import Concept, Kind
 from workbench.operators.context import Context
 from workbench.operators.ingestion.batches import Batch
 from workbench.operators.ingestion.standalone import leans_on_context, resolved
 from workbench.operators.judging import checks
+from workbench.operators.judging.entailment import with_titles
 from workbench.operators.operator import Opportunity, Scope
-from workbench.search.words import stems
-from workbench.text import canonical, token_estimate, word_count
+from workbench.search.words import echoed, vocabulary
+from workbench.text import canonical, token_estimate
 
 _FOOTING = 0.4  # The share of a chunk's words that its passage must have.
-_WORDS_PER_CHUNK = 16
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 
@@ -56,8 +58,8 @@ class Written(msgspec.Struct):
 
 
 class Topic(msgspec.Struct):
-    concept: str
     chunks: list[Written]
+    concept: str  # After them, since a model names a thing better once it has described it.
     description: str = ""
 
 
@@ -90,43 +92,45 @@ def select(context: Context, batch: Batch, offered: Sequence[Sentence]) -> Extra
         finding = quoted(sentence)
         if text != sentence.text:
             # The sentence that the referent comes from is evidence too.
-            borrowed = set(stems(text)) - set(stems(sentence.text))
-            grounds = (*[s for s in before[-2:] if borrowed & set(stems(s.text))][-1:], sentence)
-            finding = Finding(text, grounds, _checked(context, text, grounds))
+            borrowed = vocabulary(text) - vocabulary(sentence.text)
+            grounds = (*[s for s in before[-2:] if borrowed & vocabulary(s.text)][-1:], sentence)
+            finding = Finding(text, grounds, _checked(context, text, grounds, batch))
         # A key claim that stays unclear is not worth a person's time; "full" promises every one.
         if batch.share >= 1 or not leans_on_context(finding.text):
             extraction.findings.append(finding._replace(concept=reply.concept))
     return extraction
 
 
-def summarise(context: Context, batch: Batch, known: Sequence[str]) -> Extraction:
-    """A capable writer chooses the claims and words them itself."""
+def summarise(context: Context, batch: Batch, keep: int, known: Sequence[Concept]) -> Extraction:
+    """A capable writer words the claims itself, and chooses which `keep` are the key ones."""
     count = len(batch.sentences)
-    most = max(1, round(batch.share * word_count(batch.text) / _WORDS_PER_CHUNK))
+    most = keep if batch.share < 1 else 2 * count
     values = {
-        "sentences": numbered(sentence.text for sentence in batch.sentences),
-        "heading": batch.passages[0].heading or "none",
-        "known": "; ".join(known) or "none",
+        "sentences": _in_paragraphs(batch),
+        "heading": batch.section or "none",
+        "known": "; ".join(concept.name for concept in known) or "none",
         "mission": context.mission or "understanding the subject",
+        "lead": batch.lead[-1].text if batch.lead else "none",
         "amount": "every claim" if batch.share >= 1 else f"the key claims, {most} at most",
     }
-    narrow = {"sentences": some_of(range(1, count + 1), 3, 1), "concept": {"maxLength": 60}}
-    # Without bounds a model may go round in circles until its reply is cut off.
-    narrow |= {
-        "topics": {"maxItems": count},
-        "chunks": {"maxItems": most if batch.share < 1 else 2 * count},
+    # Without bounds a model opens a concept for each chunk, or repeats itself until it is cut off.
+    narrow = {
+        "topics": {"maxItems": count if context.writer.profile.large else max(1, most // 3)},
+        "chunks": {"maxItems": most},
+        "sentences": some_of(range(1, count + 1), 3, 1),
+        "concept": {"maxLength": 60},
     }
     room = 300 + 40 * count + token_estimate(batch.text)
     topics = context.ask("extract", values, Summary, narrow=narrow, tokens=room).topics
     extraction = Extraction(declined=not any(topic.chunks for topic in topics))
     for topic in topics:
-        for chunk in topic.chunks:
-            cited = tuple(s for n, s in enumerate(batch.sentences, 1) if n in chunk.sentences)
-            text = canonical(chunk.text)
-            if not cited or not _has_footing(text, batch.text):
+        for text, chunk in ((text, c) for c in topic.chunks for text in _claims(c.text)):
+            named = [s for n, s in enumerate(batch.sentences, 1) if n in chunk.sentences]
+            if not named or not _has_footing(text, batch.text):
                 extraction.dropped += 1
                 continue
-            check = _checked(context, text, cited)
+            cited = _evidence(text, batch, named)
+            check = _checked(context, text, cited, batch)
             finding = Finding(text, cited, check, topic.concept, topic.description, chunk.kind)
             extraction.findings.append(finding)
     return extraction
@@ -138,15 +142,42 @@ def survey(context: Context, scope: Scope) -> Iterator[Opportunity]:
     return rereadings(context, scope, verbatim=False)
 
 
+def _in_paragraphs(batch: Batch) -> str:
+    openings = {passage.start for passage in batch.passages}
+    lines = numbered(sentence.text for sentence in batch.sentences).split("\n")
+    gaps = ("\n" if sentence.start in openings else "" for sentence in batch.sentences)
+    return "\n".join(map(str.__add__, gaps, lines)).strip()
+
+
+def _claims(written: str) -> list[str]:
+    """Writers string sentences together. Each that can stand alone is a chunk of its own."""
+    claims: list[str] = []
+    for sentence in sentences(written, 0, len(written)):
+        text = canonical(written[sentence.start : sentence.end])
+        claims.append(f"{claims.pop()} {text}" if claims and leans_on_context(text) else text)
+    return claims if len(claims) > 1 else [canonical(written)]
+
+
+def _evidence(text: str, batch: Batch, named: Sequence[Sentence]) -> tuple[Sentence, ...]:
+    """The sentences that `text` echoes, since writers often miscount or name more than it needs."""
+    found = echoed(text, [*named, *batch.sentences])
+    # One word may be all that it takes from the sentence that names its subject.
+    before = [s for s, following in pairwise(batch.lead + batch.sentences) if following in found]
+    for sentence in (*named, *before, batch.sentences[0]):
+        left = vocabulary(text).difference(*(vocabulary(s.text) for s in found))
+        found += [sentence] if left & vocabulary(sentence.text) else []
+    return tuple(sorted(found, key=lambda sentence: sentence.start))
+
+
 def _has_footing(text: str, passage: str) -> bool:
-    words, there = set(stems(text)), set(stems(passage))
+    words, there = vocabulary(text), vocabulary(passage)
     return bool(words) and len(words & there) >= _FOOTING * len(words)
 
 
-def _checked(context: Context, text: str, sentences: Sequence[Sentence]) -> Check:
-    grounds = [sentence.text for sentence in sentences]
+def _checked(context: Context, text: str, cited: Sequence[Sentence], batch: Batch) -> Check:
+    grounds = [sentence.text for sentence in cited]
     if text in grounds:
-        return quoted(sentences[grounds.index(text)]).check
+        return quoted(cited[grounds.index(text)]).check
     source = " ".join(grounds)
     if invented := set(_NUMBER.findall(text)) - set(_NUMBER.findall(source)):
         return Check(f"The number {min(invented)} is not in its evidence", False)
@@ -154,4 +185,4 @@ def _checked(context: Context, text: str, sentences: Sequence[Sentence]) -> Chec
         return Check("Not in the language of its source", False)
     if leans_on_context(text):
         return Check("May not be clear on its own", False)
-    return checks.supported(context, text, grounds)
+    return checks.supported(context, text, with_titles(grounds, text, [batch.title]))

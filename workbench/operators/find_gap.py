@@ -11,7 +11,7 @@ from workbench.operators import builders, gap_answers, signals, writing
 from workbench.operators.context import Context
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.signals import Topic
-from workbench.search.words import stems
+from workbench.search.words import vocabulary
 
 _SHOWN = 4
 _MOST = 2
@@ -67,8 +67,8 @@ def _is_open(context: Context, topic: Topic, gap: Chunk, earlier: Sequence[Chunk
     cosines = dict(context.index.nearest(vector, 5))
     near = context.store.records.many(Chunk, cosines)
     repeats = [cosines[c.id] for c in near if c.kind == "gap"] + [float(vector @ v) for v in asked]
-    words = set(stems(gap.text))
-    echoed = max((len(words & set(stems(c.text))) for c in near if c.is_claim), default=0)
+    words = vocabulary(gap.text)
+    echoed = max((len(words & vocabulary(c.text)) for c in near if c.is_claim), default=0)
     return (
         float(vector @ topic.centre) >= _ON_TOPIC
         and max(repeats, default=0) < _ASKED_BEFORE

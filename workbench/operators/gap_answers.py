@@ -12,7 +12,7 @@ from workbench.memory.records import Chunk, Concept, Span
 from workbench.operators import signals
 from workbench.operators.context import Context
 from workbench.operators.operator import Opportunity
-from workbench.search.words import stems
+from workbench.search.words import vocabulary
 from workbench.text import shorten
 
 _NEAR = 0.55
@@ -32,7 +32,7 @@ class Library:
 
     def search(self, question: str) -> Iterator[tuple[str, Span]]:
         """The sentences of the passages that have most of the question's words."""
-        words = set(stems(question))
+        words = vocabulary(question)
         best = heapq.nlargest(_PASSAGES, self._stems, key=lambda s: len(words & self._stems[s]))
         for id, start, end in best:
             for sentence in sentences(self._sources.text(id), start, end):
@@ -45,7 +45,7 @@ class Library:
             self._context.task.progress("Searching the sources", done, len(self.version_ids))
             text = self._sources.text(id)
             for start, end, *_ in self._sources.passages(id):
-                found[Span(id, start, end)] = set(stems(text[start:end]))
+                found[Span(id, start, end)] = vocabulary(text[start:end])
         return found
 
 
@@ -93,7 +93,7 @@ def _from_sources(context: Context, gap: Chunk, library: Library) -> Iterator[Pr
 
 def _answers(text: str, gap: Chunk) -> bool:
     """It takes up the question's words, and has more to say."""
-    asked, said = set(stems(gap.text)), set(stems(text))
+    asked, said = vocabulary(gap.text), vocabulary(text)
     is_statement = not text.endswith(("?", "？"))
     return is_statement and len(asked & said) >= _COVERAGE * len(asked) and len(said - asked) > 1
 

@@ -9,7 +9,7 @@ from workbench.memory.records import Chunk, Concept
 from workbench.operators import signals, writing
 from workbench.operators.context import Context
 from workbench.operators.operator import Opportunity, Scope
-from workbench.search.words import stems
+from workbench.search.words import vocabulary
 
 _AKIN = 0.4  # The least cosine between any two of the observations.
 _VALUE = 0.4
@@ -30,9 +30,9 @@ def _groups(context: Context, scope: Scope) -> Iterator[list[Chunk]]:
     for topic in signals.topics(context, scope, observations):
         # Chunks that only have their subject in common are not cases of one thing.
         concepts = (topic.concept, *context.store.tree.ancestors(topic.concept))
-        subject = set(stems(" ".join(concept.name for concept in concepts)))
+        subject = vocabulary(" ".join(concept.name for concept in concepts))
         for group in topic.groups(_AKIN, 3, 4):
-            counts = Counter(s for chunk in group for s in set(stems(chunk.text)) - subject)
+            counts = Counter(s for chunk in group for s in vocabulary(chunk.text) - subject)
             if max(counts.values(), default=0) >= 3:
                 yield group
 

@@ -12,7 +12,8 @@ from workbench.operators import signals, writing
 from workbench.operators.context import Context
 from workbench.operators.judging import checks
 from workbench.operators.operator import Opportunity, Scope
-from workbench.search.words import stems
+from workbench.search.space import Space
+from workbench.search.words import stems, vocabulary
 
 _APART = (0.2, 0.85)  # The cosines of chunks that are related without saying the same.
 _NEIGHBOURS = 8
@@ -22,7 +23,7 @@ _LINKED = 0.5
 _VERBS_OF_EFFECT = """cause lead make result produce imply require determine trigger depend affect
     increase raise grow improve boost strengthen accelerate enable allow help reduce lower decrease
     shrink weaken slow limit prevent block inhibit harm"""
-_EFFECTS = set(stems(_VERBS_OF_EFFECT))
+_EFFECTS = vocabulary(_VERBS_OF_EFFECT)
 _VALUE = 0.35
 
 
@@ -47,7 +48,7 @@ def _premises(context: Context, scope: Scope) -> Iterator[Sequence[Chunk]]:
     for topic in signals.topics(context, scope, filter(fits, scope.chunks(context.store))):
         context.task.check()
         chains: dict[tuple[Chunk, ...], float] = {}
-        neighbours = signals.nearest(topic.vectors[:_STARTS], vectors, _NEIGHBOURS)
+        neighbours = Space(vectors).nearest(topic.vectors[:_STARTS], _NEIGHBOURS)
         for chunk, hits in zip(topic.chunks, neighbours, strict=False):
             near = (ids[row] for row, cosine in hits if _APART[0] <= cosine <= _APART[1])
             for other in filter(fits, context.store.records.many(Chunk, near)):
@@ -73,8 +74,8 @@ def _is_causal(chunk: Chunk) -> bool:
 
 def _propose(context: Context, premises: Sequence[Chunk]) -> Iterator[Proposal]:
     text = writing.sentence(context, "infer", premises)
-    said = set(stems(text))
-    if any(said <= set(stems(premise.text)) for premise in premises):
+    said = vocabulary(text)
+    if any(said <= vocabulary(premise.text) for premise in premises):
         return  # It draws on one premise alone.
     if (verdicts := writing.novelty(context, text, premises)) is not None:
         verdicts.append(checks.supported(context, text, [premise.text for premise in premises]))

@@ -17,6 +17,7 @@ from workbench.operators.judging.redundancy import Near, Redundancy, redundancie
 from workbench.operators.names import name_key, name_tokens, occurrences
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.signals import Topic
+from workbench.search.space import Space
 from workbench.search.words import STOP_WORDS
 from workbench.text import counted
 
@@ -95,7 +96,7 @@ def _folds(context: Context, larger: Topic, smaller: Topic) -> list[Redundancy]:
     """The chunks that would be said twice, with none both removed and relied on."""
     if not smaller.chunks:
         return []
-    hits = signals.nearest(smaller.vectors, larger.vectors, 1)
+    hits = Space(larger.vectors).nearest(smaller.vectors, 1)
     pairs = [
         Near(larger.chunks[row], chunk, cosine)
         for chunk, ((row, cosine),) in zip(smaller.chunks, hits, strict=True)
@@ -130,7 +131,7 @@ def _alike_in_content(topics: dict[str, Topic], inside: set[str]) -> Iterator[fr
     filled = [topic for topic in topics.values() if topic.chunks]
     own = [row for row, topic in enumerate(filled) if topic.concept.id in inside]
     centres = np.array([topic.centre for topic in filled])
-    for row, hits in zip(own, signals.nearest(centres[own], centres, 4), strict=True):
+    for row, hits in zip(own, Space(centres).nearest(centres[own], 4), strict=True):
         for other, cosine in hits:
             if other != row and cosine >= _SAME_SUBJECT:
                 yield frozenset((filled[row].concept.id, filled[other].concept.id))

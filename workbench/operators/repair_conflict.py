@@ -17,7 +17,7 @@ from workbench.operators.context import Context
 from workbench.operators.ingestion.claims import Claim
 from workbench.operators.judging import checks
 from workbench.operators.operator import Opportunity, Scope
-from workbench.search.words import stems
+from workbench.search.words import vocabulary
 from workbench.text import canonical, digest
 
 
@@ -136,7 +136,7 @@ class _Ways:
 
     def _is_usable(self, text: str, *, whole: bool) -> bool:
         """In the statements' language and, if `whole`, with most of what sets each apart."""
-        words, first, second = (set(stems(t)) for t in (text, *self._texts))
+        words, first, second = (vocabulary(t) for t in (text, *self._texts))
         own = [side for side in (first - second, second - first) if side]
         has_both = (
             all(2 * len(side & words) >= len(side) for side in own)

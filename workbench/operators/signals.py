@@ -15,10 +15,9 @@ from workbench.memory.store import Store
 from workbench.operators.context import Context
 from workbench.operators.ingestion.standalone import leans_on_context
 from workbench.operators.operator import Scope
-from workbench.search.vector_index import highest
+from workbench.search.space import Space
 from workbench.text import digest
 
-_BLOCK = 256
 _MOST_PICKED = 12
 
 
@@ -104,18 +103,11 @@ def picked_concepts(scope: Scope) -> tuple[str, ...]:
     return () if isinstance(scope, Changes) else scope.concept_ids
 
 
-def nearest(queries: Floats, vectors: Floats, count: int) -> Iterator[list[tuple[int, float]]]:
-    """For each query, the rows of its nearest vectors with their cosines, nearest first."""
-    for start in range(0, len(queries), _BLOCK):
-        for cosines in queries[start : start + _BLOCK] @ vectors.T:
-            yield highest(cosines, count)
-
-
 def cliques(vectors: Floats, floor: float, least: int, most: int) -> Iterator[list[int]]:
     """Disjoint sets of rows that are all near each other, the tightest first."""
     if len(vectors) < least:
         return
-    neighbours = list(nearest(vectors, vectors, 2 * most))
+    neighbours = list(Space(vectors).nearest(vectors, 2 * most))
     taken: set[int] = set()
     for seed in sorted(range(len(vectors)), key=lambda row: -neighbours[row][least - 1][1]):
         group = [] if seed in taken else [seed]

@@ -12,7 +12,7 @@ from workbench.memory.store import Store
 from workbench.operators import builders, signals, writing
 from workbench.operators.context import Context
 from workbench.operators.operator import Opportunity, Scope
-from workbench.search.words import stems
+from workbench.search.words import vocabulary
 from workbench.text import shorten
 
 _FACTS = 2  # About the context.
@@ -81,7 +81,7 @@ def _propose(context: Context, general: Chunk, setting: Concept) -> Iterator[Pro
     described = " ".join((f"{setting.name}.", *(fact.text for fact in facts)))
     premises = [general, *facts]
     text = writing.sentence(context, "specialize", [general], rule=general.text, case=described)
-    if not set(stems(text)) & set(stems(described)) - set(stems(general.text)):
+    if not vocabulary(text) & vocabulary(described) - vocabulary(general.text):
         return  # It says nothing about the context.
     if (checks := writing.novelty(context, text, premises)) is not None:
         checks.append(writing.consistent(context, text, premises))

@@ -5,10 +5,8 @@ from functools import partial
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
 from workbench.errors import BadReply
-from workbench.inference.embedder import unit
 from workbench.inference.network import Floats
 from workbench.memory.proposals import Check, Proposal
 from workbench.operators import builders, signals, writing
@@ -16,14 +14,13 @@ from workbench.operators.context import Context
 from workbench.operators.names import name_key
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.signals import Topic
+from workbench.search.space import Rows, settled, sums
 
 _SMALLEST_PART = 3
 _MOST_PARTS = 5
 _SEPARATE = 0.15  # How much nearer, in cosine, chunks are to their own part than to the next.
 _UNWIELDY = 25  # A concept with this many chunks is worth splitting along fainter lines.
 _SHOWN = 4
-
-Labels = NDArray[np.intp]
 
 
 class Named(msgspec.Struct):
@@ -82,26 +79,19 @@ def _parts(topic: Topic) -> list[Topic]:
     return [topic.part(rows) for rows in best]
 
 
-def _clusters(vectors: Floats, count: int, first: int) -> Labels:
+def _clusters(vectors: Floats, count: int, first: int) -> Rows:
     """Spherical k-means, started from chunks that lie far apart."""
     centres = vectors[[first]]
     while len(centres) < count:
         centres = np.vstack([centres, vectors[(vectors @ centres.T).max(axis=1).argmin()]])
-    for _ in range(5):
-        labels: Labels = (vectors @ centres.T).argmax(axis=1)
-        centres = unit(_sums(vectors, labels, count))
-    return labels
+    return np.asarray((vectors @ settled(vectors, centres).T).argmax(axis=1))
 
 
-def _separation(vectors: Floats, labels: Labels, count: int) -> float:
+def _separation(vectors: Floats, labels: Rows, count: int) -> float:
     """The mean cosine with the rest of a chunk's own part, less that with the next part."""
     own = np.eye(count)[labels]
-    means = (vectors @ _sums(vectors, labels, count).T - own) / (own.sum(axis=0) - own)
+    means = (vectors @ sums(vectors, labels, count).T - own) / (own.sum(axis=0) - own)
     return float(((means * own).sum(axis=1) - (means - 2 * own).max(axis=1)).mean())
-
-
-def _sums(vectors: Floats, labels: Labels, count: int) -> Floats:
-    return np.asarray(np.eye(count, dtype=np.float32)[labels].T @ vectors)
 
 
 def _were_merged(context: Context, parts: Sequence[Topic]) -> bool:

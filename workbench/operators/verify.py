@@ -12,9 +12,10 @@ from workbench.inference.language import language_of
 from workbench.memory.edits import Edit, expect, update
 from workbench.memory.proposals import Check, Option, Proposal
 from workbench.memory.records import Chunk, Concept
+from workbench.memory.store import Store
 from workbench.operators.context import Context
 from workbench.operators.judging import checks
-from workbench.operators.judging.entailment import Support, sentences_of, supports
+from workbench.operators.judging.entailment import Support, sentences_of, supports, with_titles
 from workbench.operators.judging.likeness import coverage
 from workbench.operators.operator import Opportunity, Scope
 from workbench.text import canonical, counted, digest
@@ -32,13 +33,15 @@ class Sharper(msgspec.Struct):
 class Case(NamedTuple):
     chunk: Chunk
     quotes: tuple[str, ...]
+    titles: tuple[str, ...]  # Of their sources.
     premises: tuple[Chunk, ...]
     support: Support = Support("unchecked")
     second: Support = Support("unchecked")
 
     @property
     def grounds(self) -> tuple[str, ...]:
-        return (*self.quotes, *(premise.text for premise in self.premises))
+        own = (*self.quotes, *(premise.text for premise in self.premises))
+        return with_titles(own, self.chunk.text, self.titles)
 
     @property
     def footing(self) -> str:
@@ -78,16 +81,7 @@ def survey(context: Context, scope: Scope) -> Iterator[Opportunity]:
 
 def _cases(context: Context, chunks: Sequence[Chunk]) -> list[Case]:
     store, settings = context.store, context.models.settings
-    cases = [
-        Case(
-            chunk,
-            tuple(
-                " ".join(sentences_of(store.sources.quote(s))) for s in store.tree.spans(chunk.id)
-            ),
-            tuple(p for p in store.tree.premises(chunk.id) if p.standing != "unsupported"),
-        )
-        for chunk in chunks
-    ]
+    cases = [_case(store, chunk) for chunk in chunks]
     judges = (settings.judge, settings.second_opinion)
     keys = {c: f"verified {digest(c.chunk.text, *c.grounds, *judges)}" for c in cases if c.grounds}
     known = store.memos.many(keys.values())
@@ -103,7 +97,17 @@ def _cases(context: Context, chunks: Sequence[Chunk]) -> list[Case]:
             complete[keys[case]] = known[keys[case]]
     store.memos.put(complete)
     decode = msgspec.json.Decoder(tuple[Support, Support]).decode
-    return [Case(*c[:3], *decode(known[keys[c]])) if c in keys else c for c in cases]
+    return [Case(*c[:4], *decode(known[keys[c]])) if c in keys else c for c in cases]
+
+
+def _case(store: Store, chunk: Chunk) -> Case:
+    spans = store.tree.spans(chunk.id)
+    return Case(
+        chunk,
+        tuple(" ".join(sentences_of(store.sources.quote(span))) for span in spans),
+        tuple(dict.fromkeys(store.sources.of_version(span.version_id).title for span in spans)),
+        tuple(p for p in store.tree.premises(chunk.id) if p.standing != "unsupported"),
+    )
 
 
 def _verdict(case: Case) -> bool | None:

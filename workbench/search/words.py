@@ -1,6 +1,8 @@
 """The words of a text that are worth matching."""
 
 import re
+from collections.abc import Sequence
+from typing import Protocol, TypeVar
 
 from workbench.text import UNSPACED, canonical
 
@@ -15,6 +17,15 @@ STOP_WORDS = frozenset(
 _STEM = 5  # letters
 _WORD = re.compile(rf"[{UNSPACED}]+|[^\W_{UNSPACED}]+")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
+_MOST_ECHOED = 4
+
+
+class _Worded(Protocol):
+    @property
+    def text(self) -> str: ...
+
+
+Worded = TypeVar("Worded", bound=_Worded)
 
 
 def words(text: str) -> list[str]:
@@ -29,6 +40,25 @@ def words(text: str) -> list[str]:
 def stems(text: str) -> list[str]:
     """Crude, but the same in every language, and enough to tell what two texts share."""
     return [word.removesuffix("s")[:_STEM] for word in content_words(text)]
+
+
+def vocabulary(text: str) -> set[str]:
+    return set(stems(text))
+
+
+def echoed(text: str, candidates: Sequence[Worded], least: int = 2) -> list[Worded]:
+    """The few that between them hold most words of `text`. Of equals, the earlier is taken.
+
+    Each after the first adds at least `least` words.
+    """
+    left, found = vocabulary(text), list[Worded]()
+    while candidates and len(found) < _MOST_ECHOED:
+        best = max(candidates, key=lambda candidate: len(left & vocabulary(candidate.text)))
+        if len(left & vocabulary(best.text)) < (least if found else 1):
+            break
+        found.append(best)
+        left -= vocabulary(best.text)
+    return found
 
 
 def content_words(text: str) -> list[str]:

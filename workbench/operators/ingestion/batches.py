@@ -1,9 +1,11 @@
 """Cuts what is still to be read of a source into pieces that fit one request each."""
 
+from __future__ import annotations
+
 import math
 import re
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from workbench.formats.document import Sentence
 from workbench.formats.sentences import sentences
@@ -11,6 +13,9 @@ from workbench.memory.records import Version
 from workbench.memory.sources import Passage
 from workbench.memory.store import Store
 from workbench.text import token_estimate, word_count
+
+if TYPE_CHECKING:
+    from workbench.inference.writer import Profile
 
 Depth = Literal["key", "full"]
 
@@ -20,6 +25,7 @@ _KEPT_WHOLE = 240
 _WORDS_KEPT_PER_BATCH = 30  # Fewer would not be worth a request and a card.
 _SPARSE_BELOW = 0.3  # share
 _ABSTRACT_SHARE = 0.7
+_VERBATIM_TOKENS = 540
 _PAPER_SECTION = re.compile(r"^[\d. ]*(?:abstract|results|discussion)\b", re.IGNORECASE)
 
 
@@ -30,20 +36,25 @@ class Batch(NamedTuple):
     is_sparse: bool = False  # Of a long source, where a card covers a section, not a paragraph.
     lead: tuple[Sentence, ...] = ()  # The sentences before it, which its pronouns may mean.
     abstract: tuple[str, ...] = ()  # Its sentences, if the source is a paper.
+    title: str = ""  # Of the source.
 
     @property
     def text(self) -> str:
         return " ".join(sentence.text for sentence in self.sentences)
 
-    def halves(self) -> list["Batch"]:
+    @property
+    def section(self) -> str:
+        heading = self.passages[0].heading
+        return "" if heading == self.title else heading
+
+    def halves(self) -> list[Batch]:
         half = len(self.sentences) // 2
         return [self._replace(sentences=s) for s in (self.sentences[:half], self.sentences[half:])]
 
 
 def plan(
-    store: Store, version: Version, depth: Depth, max_tokens: int, *, bundle: bool, again: bool
+    store: Store, version: Version, depth: Depth, writer: Profile | None, *, again: bool
 ) -> list[Batch]:
-    """`bundle` fills each batch, for a reader that tells topics apart by itself."""
     text, passages = store.sources.text(version.id), store.sources.passages(version.id)
     earlier = (
         [] if again else [v for v in store.sources.versions(version.source_id) if v != version]
@@ -52,17 +63,20 @@ def plan(
     words = sum(word_count(text[p.start : p.end]) for p in passages if p.key not in keys)
     share = min(1, math.sqrt(_KEPT_WHOLE / max(words, 1))) if depth == "key" else 1
     sparse = share < _SPARSE_BELOW
-    enough = math.inf if bundle else _WORDS_KEPT_PER_BATCH * (3 if sparse else 1) / share
-    max_tokens = max_tokens if bundle else int(max_tokens / share)  # Only what is kept is shown.
-    batches: list[Batch] = []
+    enough = _WORDS_KEPT_PER_BATCH * (3 if sparse else 1) / share
+    if writer and writer.large:
+        enough = math.inf
+    max_tokens = writer.passage_tokens if writer else _VERBATIM_TOKENS
+    if not (writer and writer.capable):
+        max_tokens = int(max_tokens / share)  # Only what is kept is shown.
+    title, batches = store.sources.of_version(version.id).title, list[Batch]()
     for passage in passages if again else (p for p in passages if p.state != "read"):
         fresh = [s for s in sentences(text, passage.start, passage.end) if s.text not in seen]
         for part in _parts(fresh, max_tokens):
             # A paper opens with its abstract, which is all key claims.
             own = _ABSTRACT_SHARE if sparse and passage == passages[0] else share
-            batch = Batch(
-                part, (passage,), own, sparse, batches[-1].sentences[-2:] if batches else ()
-            )
+            lead = batches[-1].sentences[-2:] if batches else ()
+            batch = Batch(part, (passage,), own, sparse, lead, title=title)
             if batches and _joins(batches[-1], batch, enough, max_tokens):
                 last = batches.pop()
                 batch = last._replace(

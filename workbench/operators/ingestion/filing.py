@@ -10,6 +10,7 @@ from workbench.operators.context import Context
 from workbench.operators.extract import Finding
 from workbench.operators.ingestion.batches import Batch
 from workbench.operators.retrieve import Catalogue
+from workbench.search.words import STOP_WORDS
 from workbench.text import shorten, word_count
 
 _SURROUNDINGS = 10_000  # characters
@@ -70,7 +71,7 @@ class Filing:
     def _name(self, suggestion: str, heading: str, text: str, around: str, sparse: bool) -> str:
         name, mentions = names.tidied(suggestion), self._catalogue.mentions(text)
         if name and self._trusting:
-            return name
+            return self._pared(name, around)
         known, topic = self._catalogue.named(name), self._topic_in(heading)
         if topic and len(names.occurrences(topic, text)) >= (mentions[known.id] if known else 0):
             return topic
@@ -90,6 +91,18 @@ class Filing:
         if suggestion and not names.occurrences(phrase, suggestion):
             phrase = ""  # The writer saw another topic, so neither is to be trusted.
         return _introduced(text, around) or phrase or self._fallback(mentions)
+
+    def _pared(self, name: str, around: str) -> str:
+        """A writer's name without its padding, so that other sources find the concept again."""
+        if self._catalogue.named(name):
+            return name
+        own, _, setting = name.rpartition(" in ")
+        if own and self.subject and self._catalogue.named(setting) == self.subject:
+            return name if self._is_short else own  # It will stand beneath its setting.
+        words = name.split()
+        starts = (" ".join(words[:size]) for size in range(len(words), 1, -1))
+        terms = (start for start in starts if start.split()[-1].lower() not in STOP_WORDS)
+        return names.tidied(next((t for t in terms if names.occurrences(t, around)), name))
 
     def _topic_in(self, heading: str) -> str:
         """Not one that only tells a place in a paper, such as "Results and discussion"."""

@@ -27,7 +27,6 @@ from workbench.operators.ingestion.standalone import leans_on_context
 from workbench.operators.retrieve import working_set
 from workbench.text import shorten
 
-_VERBATIM_TOKENS = 540
 _GIVE_UP_AFTER = 5  # failed batches in a row
 _KNOWN_CONCEPTS = 12
 
@@ -56,8 +55,7 @@ class Reading:
         self._errors: dict[int, str] = {}  # By the passage's start.
 
     def plan(self, depth: Depth, again: bool) -> list[Batch]:
-        size = self._profile.passage_tokens if self._profile else _VERBATIM_TOKENS
-        return plan(self._store, self._version, depth, size, bundle=self._capable, again=again)
+        return plan(self._store, self._version, depth, self._profile, again=again)
 
     def read(self, batches: list[Batch]) -> None:
         message, failures = f"Reading {shorten(self._source.title, 40)}", 0
@@ -103,14 +101,18 @@ class Reading:
 
     def _extract(self, context: Context, batch: Batch) -> Extracted:
         context = context.branch()
-        chosen = list(batch.sentences) if self._capable else key_sentences(context, batch)
+        key = key_sentences(context, batch)
+        # A capable writer chooses for itself; the key sentences only tell it how much to keep.
+        chosen = batch.sentences if self._capable and key else key
         new = [sentence for sentence in chosen if not self._familiarity(sentence.text)]
         try:
             if self._verbatim or not new:
                 return extract.Extraction([extract.quoted(sentence) for sentence in new]), []
             if self._capable:
-                known = working_set(context, batch.text, self._catalogue)[:_KNOWN_CONCEPTS]
-                return extract.summarise(context, batch, [c.name for c in known]), context.calls
+                # Offered the source's own subject, a writer files everything under it.
+                near = working_set(context, batch.text, self._catalogue)
+                known = [c for c in near if c != self._filing.subject][:_KNOWN_CONCEPTS]
+                return extract.summarise(context, batch, len(key), known), context.calls
             return extract.select(context, batch, new), context.calls
         except TooLong:
             if len(batch.sentences) < 4:

@@ -69,11 +69,12 @@ def key_sentences(context: Context, batch: Batch) -> list[Sentence]:
 def _on_topic(
     context: Context, sentences: list[Sentence], abstract: Sequence[str]
 ) -> list[Sentence]:
-    """A paper's key claims bear on its abstract; its protocols and formalities do not."""
+    """A paper's key claims bear on its abstract or on the mission; its formalities do not."""
     if not sentences or not abstract or not (index := context.optional_index):
         return sentences
     vectors = index.embedder.embed([sentence.text for sentence in sentences], context.task)
-    cosines = (vectors @ index.embedder.embed(abstract, context.task).T).max(axis=1)
+    aims = index.embedder.embed(list(filter(None, (*abstract, context.mission))), context.task)
+    cosines = (vectors @ aims.T).max(axis=1)
     return [s for s, cosine in zip(sentences, cosines, strict=True) if cosine >= _ON_TOPIC]
 
 

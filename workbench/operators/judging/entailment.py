@@ -1,6 +1,6 @@
 """Whether a text follows from its grounds, sentence by sentence."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from workbench.formats.sentences import sentences
@@ -13,6 +13,7 @@ from workbench.operators.judging.likeness import (
     new_numbers,
 )
 from workbench.operators.judging.wording import read
+from workbench.search.words import vocabulary
 from workbench.text import canonical
 
 Weigh = Callable[[Sequence[Pair]], list[Verdict | None]]
@@ -44,6 +45,12 @@ def supports(weigh: Weigh, claims: Sequence[tuple[Sequence[str], str]]) -> list[
     return [
         min((_best([found[pair] for pair in tries]) for tries in plan), key=_rank) for plan in plans
     ]
+
+
+def with_titles(grounds: Sequence[str], text: str, titles: Iterable[str]) -> tuple[str, ...]:
+    """To stand alone, a chunk may name a subject that its evidence leaves to the source's title."""
+    unfounded = vocabulary(text) - vocabulary(" ".join(grounds))
+    return (*(f"{title}." for title in titles if unfounded & vocabulary(title)), *grounds)
 
 
 def sentences_of(text: str) -> list[str]:

@@ -1,22 +1,21 @@
 """Compares stored chunks with their nearest, and remembers the results in the memory's memos."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import msgspec
-import numpy as np
 
 from workbench.inference.language import is_english
-from workbench.inference.network import Floats
 from workbench.memory.records import Chunk
 from workbench.operators.context import Context
 from workbench.operators.judging.compare import NEIGHBOURS, Candidate, Comparison, compare
 from workbench.operators.operator import Scope
+from workbench.search.space import Space
 from workbench.text import digest
 
 _ROUND = 10_000  # Chunks whose pairs are ranked together. More would delay the first result.
 _SWEPT = "swept"
-_SCAN = 256
 _BATCH = 64
 _SPARE = 2  # Nearest beyond NEIGHBOURS, for the chunk itself and for a gap or an analogy.
 
@@ -34,13 +33,40 @@ class _Near(NamedTuple):
     cosine: float
 
 
+class _Search:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    def around(
+        self, chunks: list[Chunk], others: dict[str, Chunk]
+    ) -> Iterator[tuple[Chunk, list[_Near]]]:
+        """Adds the chunks that it finds to `others`."""
+        if not chunks:
+            return
+        context = self._context
+        context.task.progress("Finding neighbours")
+        ids, space = self._everything
+        queries = context.index.embed([chunk.text for chunk in chunks], context.task)
+        rows = list(space.nearest(queries, NEIGHBOURS + _SPARE))
+        others |= _claims(context, [ids[row] for hits in rows for row, _ in hits])
+        for chunk, hits in zip(chunks, rows, strict=True):
+            found = ((others.get(ids[row]), cosine) for row, cosine in hits if ids[row] != chunk.id)
+            near = [_Near(c.id, digest(c.text), round(cosine, 4)) for c, cosine in found if c]
+            yield chunk, near[:NEIGHBOURS]
+
+    @cached_property
+    def _everything(self) -> tuple[list[str], Space]:
+        ids, vectors = self._context.index.vectors()
+        return ids, Space(vectors)
+
+
 def findings(context: Context, scope: Scope) -> Iterator[Finding]:
     """Every pair of neighbours that is not just different, the nearest first."""
     chunks = [chunk for chunk in scope.chunks(context.store) if chunk.is_claim]
     cursor, settled = context.store.history.cursor(), _settled(context, scope, chunks)
-    seen: set[tuple[Chunk, Chunk]] = set()
+    search, seen = _Search(context), set[tuple[Chunk, Chunk]]()
     for start in range(0, len(chunks), _ROUND):
-        near = _near_pairs(context, chunks[start : start + _ROUND], settled)
+        near = _near_pairs(context, search, chunks[start : start + _ROUND], settled)
         pairs = sorted(near.keys() - seen, key=lambda p: (-near[p], p[0].text, p[1].text))
         seen.update(pairs)
         for at in range(0, len(pairs), _BATCH):
@@ -84,7 +110,7 @@ def _compared(context: Context, candidates: list[Candidate]) -> list[Comparison]
 
 
 def _near_pairs(
-    context: Context, chunks: list[Chunk], settled: set[str]
+    context: Context, search: _Search, chunks: list[Chunk], settled: set[str]
 ) -> dict[tuple[Chunk, Chunk], float]:
     store, embedder = context.store, context.models.settings.embedder
     keys = {chunk: f"nearest {digest(chunk.id, embedder)}" for chunk in chunks}
@@ -97,7 +123,7 @@ def _near_pairs(
         if not hits
         or not all(h.id in others and digest(others[h.id].text) == h.text_digest for h in hits)
     ]
-    for chunk, hits in _search(context, stale, others):
+    for chunk, hits in search.around(stale, others):
         nearest[chunk] = hits
     store.memos.put({keys[chunk]: _json(nearest[chunk]) for chunk in stale})
     pairs = {}
@@ -106,36 +132,6 @@ def _near_pairs(
             old, new = sorted((chunk, others[near.id]), key=lambda c: (c.position or 0, c.id))
             pairs[old, new] = near.cosine
     return pairs
-
-
-def _search(
-    context: Context, chunks: list[Chunk], others: dict[str, Chunk]
-) -> Iterator[tuple[Chunk, list[_Near]]]:
-    """Adds the chunks that it finds to `others`."""
-    if not chunks:
-        return
-    index = context.index
-    ids, vectors = index.vectors()
-    for start in range(0, len(chunks), _SCAN):
-        context.task.progress("Finding neighbours", start, len(chunks))
-        batch = chunks[start : start + _SCAN]
-        queries = index.embed([chunk.text for chunk in batch], context.task)
-        rows = _best(queries @ vectors.T, NEIGHBOURS + _SPARE)
-        others |= _claims(context, [ids[row] for hits in rows for row, _ in hits])
-        for chunk, hits in zip(batch, rows, strict=True):
-            found = ((others.get(ids[row]), cosine) for row, cosine in hits if ids[row] != chunk.id)
-            near = [_Near(c.id, digest(c.text), round(cosine, 4)) for c, cosine in found if c]
-            yield chunk, near[:NEIGHBOURS]
-
-
-def _best(cosines: Floats, count: int) -> list[tuple[tuple[int, float], ...]]:
-    """Each line's highest columns with their values. A few passes beat a partial sort."""
-    lines, passes = np.arange(len(cosines)), []
-    for _ in range(min(count, cosines.shape[1])):
-        columns = cosines.argmax(axis=1)
-        passes.append(zip(columns.tolist(), cosines[lines, columns].tolist(), strict=True))
-        cosines[lines, columns] = -np.inf
-    return list(zip(*passes, strict=True)) or [()] * len(cosines)
 
 
 def _claims(context: Context, ids: Sequence[str]) -> dict[str, Chunk]:
