@@ -37,6 +37,20 @@ def test_a_request_is_constrained_and_forbids_silent_overflow(memory, ollama, mo
 
 
 @pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        (r"$\frac{\theta}{\beta} \rho \nabla \sigma \upsilon$", None),
+        (r"$\\frac{\\theta}{2}$", r"$\frac{\theta}{2}$"),
+        (r"fig\nplum\t\u00e9clair \"x\"", 'fig\nplum\téclair "x"'),
+    ],
+)
+def test_a_formula_survives_whether_or_not_the_model_escapes_it(memory, ollama, written, meant):
+    ollama.script(f'{{"name": "{written}"}}')
+    question = [{"role": "user", "content": r"Name $\nabla f$."}]
+    assert ask(memory, messages=question) == (meant or written)
+
+
+@pytest.mark.parametrize(
     "reply", ['Here:\n```json\n{"name": "fig"}\n```', '<think>Hm.</think>\n{"name": "fig"}']
 )
 def test_wrapped_json_is_accepted(memory, ollama, reply):

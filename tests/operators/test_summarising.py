@@ -74,3 +74,12 @@ def test_a_concept_beneath_the_subject_does_not_repeat_its_name(memory, writer):
     memory.ingest_text(f"{BASALT}\n\n{filler}", depth="full")
     memory.apply_all()
     assert sorted(names(memory)) == ["Basalt", "Columns"]
+
+
+def test_a_chunk_that_drifts_into_english_gives_way_to_its_sentence(memory, writer):
+    german = "Der Druck eines Gases steigt mit der Temperatur."
+    writer.script(topic("Pressure", ([1], "The pressure of a gas rises with the temperature.")))
+    memory.ingest_text(f"{german} Das hat schon Amontons gemessen.", "Gase")
+    memory.apply_all()
+    assert writer.prompts()[0].endswith("in German.")
+    assert (texts(memory), names(memory)) == ([german], ["Gase"])

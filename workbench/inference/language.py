@@ -7,6 +7,11 @@ from functools import lru_cache
 _BENEFIT_OF_DOUBT = 10
 _SLIGHT = 2.5
 _WRITTEN_AS = {"wuu": "zh", "yue": "zh"}
+_NAMES = {
+    **{"en": "English", "de": "German", "fr": "French", "es": "Spanish", "it": "Italian"},
+    **{"pt": "Portuguese", "nl": "Dutch", "pl": "Polish", "ru": "Russian", "tr": "Turkish"},
+    **{"zh": "Chinese", "ja": "Japanese", "ko": "Korean", "ar": "Arabic", "hi": "Hindi"},
+}
 # Frequent in English and in no other language. With these, the model need not even be loaded.
 _ENGLISH = re.compile(
     r"""\b(?:[Tt]he|[Tt]h(?:is|ese|at|eir|ey|an)|and|with|which|from|were|been|does|not|when|because
@@ -32,6 +37,11 @@ def language_of(text: str) -> str:
     if second != best and second_lead < _SLIGHT:
         return "en"
     return best if lead >= _needed_lead(text, best) else "en"
+
+
+def language_name(text: str) -> str:
+    """For a prompt: a model keeps to a language far better when it is named."""
+    return _NAMES.get(language_of(text), "the language of the statements")
 
 
 def is_english(*texts: str) -> bool:

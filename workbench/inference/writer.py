@@ -21,6 +21,7 @@ _LARGE_FROM = 7_000_000_000
 _THINKING_TOKENS = 2048
 _THOUGHT = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 _FENCE = re.compile(r"```(?:json)?\s*(.*?)\s*```", re.DOTALL)
+_ESCAPE = re.compile(r"\\(?:\\|u[0-9a-fA-F]{4}|([a-zA-Z]{2,}))")
 
 
 class Profile(NamedTuple):
@@ -79,7 +80,7 @@ class Writer:
             started = time.monotonic()
             try:
                 self._generate(call, schema, task, partial)
-                return self._decode(call.reply, shape)
+                return self._decode(_mended(call), shape)
             except BaseException as error:
                 call.error = str(error)
                 overflowed = isinstance(error, TooLong) and not call.reply
@@ -126,7 +127,7 @@ class Writer:
         part: Json = {}
         for part in self._server.stream(*self._request(call, schema), task):
             call.reply += part.get("response") or (part.get("message") or {}).get("content") or ""
-            partial(unguarded(call.reply))
+            partial(_mended(call))
         call.prompt_tokens = part.get("prompt_eval_count", 0)
         if call.prompt_tokens >= self.profile.context:  # An older server, which ignores `truncate`.
             call.reply = ""
@@ -137,7 +138,7 @@ class Writer:
             raise TooLong(f"The reply of {self.name} was cut off at its length limit.")
 
     def _decode(self, reply: str, shape: type[Shape]) -> Shape:
-        text = _THOUGHT.sub("", unguarded(reply)).strip()
+        text = _THOUGHT.sub("", reply).strip()
         if not text:
             raise BadReply(f"{self.name} gave an empty reply.")
         fenced = None if text.startswith("{") else _FENCE.search(text)
@@ -147,3 +148,14 @@ class Writer:
             raise BadReply(
                 f"{self.name} did not answer in the form asked for: “{shorten(text)}”"
             ) from error
+
+
+def _mended(call: Call) -> str:
+    r"""The reply, with LaTeX escaped where the model forgot: JSON reads `\theta` as a tab."""
+
+    def mend(escape: re.Match[str]) -> str:
+        word = escape[1] or ""
+        is_new_line = word[:1] == "n" and not any(escape[0] in m["content"] for m in call.messages)
+        return f"\\{escape[0]}" if word and not is_new_line else escape[0]
+
+    return _ESCAPE.sub(mend, unguarded(call.reply))

@@ -10,7 +10,7 @@ import msgspec
 
 from workbench.formats.document import Sentence
 from workbench.formats.sentences import sentences
-from workbench.inference.language import language_of
+from workbench.inference.language import is_english, language_name, language_of
 from workbench.inference.prompts import numbered
 from workbench.inference.schemas import some_of
 from workbench.memory.proposals import Check
@@ -111,6 +111,7 @@ def summarise(context: Context, batch: Batch, keep: int, known: Sequence[Concept
         "known": "; ".join(concept.name for concept in known) or "none",
         "mission": context.mission or "understanding the subject",
         "lead": batch.lead[-1].text if batch.lead else "none",
+        "language": language_name(batch.text),
         "amount": "every claim" if batch.share >= 1 else f"the key claims, {most} at most",
     }
     # Without bounds a model opens a concept for each chunk, or repeats itself until it is cut off.
@@ -123,9 +124,12 @@ def summarise(context: Context, batch: Batch, keep: int, known: Sequence[Concept
     room = 300 + 40 * count + token_estimate(batch.text)
     topics = context.ask("extract", values, Summary, narrow=narrow, tokens=room).topics
     extraction = Extraction(declined=not any(topic.chunks for topic in topics))
-    for topic in topics:
-        for text, chunk in ((text, c) for c in topic.chunks for text in _claims(c.text)):
-            named = [s for n, s in enumerate(batch.sentences, 1) if n in chunk.sentences]
+    for topic, chunk in ((t, chunk) for t in topics for chunk in t.chunks):
+        named = [s for n, s in enumerate(batch.sentences, 1) if n in chunk.sentences]
+        if named and is_english(chunk.text) and not any(is_english(s.text) for s in named):
+            extraction.findings += map(quoted, named)  # It has drifted; its choice still counts.
+            continue
+        for text in _claims(chunk.text):
             if not named or not _has_footing(text, batch.text):
                 extraction.dropped += 1
                 continue
@@ -174,12 +178,16 @@ def _has_footing(text: str, passage: str) -> bool:
     return bool(words) and len(words & there) >= _FOOTING * len(words)
 
 
+def _numbers(text: str) -> set[str]:
+    return set(_NUMBER.findall(text.replace("{,}", ",")))  # LaTeX's decimal comma.
+
+
 def _checked(context: Context, text: str, cited: Sequence[Sentence], batch: Batch) -> Check:
     grounds = [sentence.text for sentence in cited]
     if text in grounds:
         return quoted(cited[grounds.index(text)]).check
     source = " ".join(grounds)
-    if invented := set(_NUMBER.findall(text)) - set(_NUMBER.findall(source)):
+    if invented := _numbers(text) - _numbers(source):
         return Check(f"The number {min(invented)} is not in its evidence", False)
     if language_of(text) != language_of(source):
         return Check("Not in the language of its source", False)

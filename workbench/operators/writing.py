@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from workbench.errors import BadReply
-from workbench.inference.language import language_of
+from workbench.inference.language import language_name, language_of
 from workbench.inference.prompts import numbered
 from workbench.memory.edits import Edit
 from workbench.memory.proposals import Check, Option, Proposal
@@ -22,11 +22,6 @@ _SURE = 0.5
 _ON_TOPIC = 0.25  # The least cosine between a derived text and one of its premises.
 _ALIKE, _RESTATES = 0.85, 0.95
 LONGEST_NAME = 60
-_LANGUAGES = {
-    **{"en": "English", "de": "German", "fr": "French", "es": "Spanish", "it": "Italian"},
-    **{"pt": "Portuguese", "nl": "Dutch", "pl": "Polish", "ru": "Russian", "tr": "Turkish"},
-    **{"zh": "Chinese", "ja": "Japanese", "ko": "Korean", "ar": "Arabic", "hi": "Hindi"},
-}
 
 
 class Worded(msgspec.Struct):
@@ -42,7 +37,7 @@ def picked_premises(context: Context, scope: Scope, least: int) -> list[Chunk]:
 
 def shown(chunks: Sequence[Chunk]) -> dict[str, str]:
     """The `$statements` and `$language` of a prompt."""
-    language = _LANGUAGES.get(_language(chunks), "the language of the statements")
+    language = language_name(" ".join(chunk.text for chunk in chunks))
     return {"statements": numbered(chunk.text for chunk in chunks), "language": language}
 
 
