@@ -25,8 +25,8 @@ def test_it_lists_the_local_models_by_what_they_can_do(ui, ollama, window):
     ollama.models["vectors"] = model(10**7, capabilities=("embedding",))
     ollama.models["far"] = model(10**12, remote_host="elsewhere")
     dialog = open_dialog(ui)
-    assert "3 models. Your text stays on this machine" in dialog.found.text()
-    assert offered(dialog.choices["model"]) == ["", "large", "tiny"]
+    assert "4 models. Your text stays on this machine" in dialog.found.text()
+    assert offered(dialog.choices["model"]) == ["", "large", "medium", "tiny"]
     assert offered(dialog.choices["embedder"]) == ["", "vectors"]
 
 
