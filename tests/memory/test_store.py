@@ -5,7 +5,9 @@ import pytest
 import workbench
 from workbench.errors import InvalidInput, Outdated, StorageError
 from workbench.memory import curation
+from workbench.memory.draft import Draft
 from workbench.memory.edits import Create, delete, update
+from workbench.memory.overlay import Overlay
 from workbench.memory.proposals import Choice, Option, Proposal
 from workbench.memory.records import RECORD_TYPES, Chunk, Concept, Relation
 
@@ -216,3 +218,10 @@ def test_other_files_are_refused_untouched(tmp_path, make, message):
         workbench.open(path)
     assert path.read_bytes() == before
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_edits_that_are_not_admitted_leave_no_trace_for_those_after_them(memory):
+    first, twin, missing = Concept(name="Owl"), Concept(name="Owl"), Concept(name="Hawk")
+    draft = Draft(Overlay(memory.store.records, memory.store.tree), "proposal")
+    assert not draft.admits([Create(first), Create(twin), delete(missing)])
+    assert draft.admits([Create(twin), Create(Chunk(concept_id=twin.id, text="Owls hunt."))])

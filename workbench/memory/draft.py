@@ -43,10 +43,12 @@ class Draft:
 
     def admits(self, edits: Iterable[Edit]) -> bool:
         """Take `edits` on top of the earlier ones if that is possible, and else leave no trace."""
+        stand_ins = self._stand_ins.copy()
         try:
             self._take(edits)
         except (Outdated, InvalidInput):
             self.view.take_back()
+            self._stand_ins = stand_ins
             return False
         return True
 
