@@ -109,7 +109,7 @@ def test_settings_follow_size_and_context(memory, ollama):
     ollama.models["short"] = model(7 * 10**9, context=2048)
     expected = {
         "tiny": (False, False, 4096, 540),
-        "medium": (True, False, 8192, 1600),
+        "medium": (True, False, 8192, 540),
         "large": (True, True, 8192, 1600),
         "short": (True, True, 2048, 512),
     }

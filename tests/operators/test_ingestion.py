@@ -510,7 +510,7 @@ def test_giving_up_says_how_much_is_unread(memory, ollama):
 
 @pytest.mark.ollama
 def test_the_requests_for_capable_models_suit_a_real_server(memory, real_writer, monkeypatch):
-    monkeypatch.setattr("workbench.inference.writer._CAPABLE_FROM", 1)
+    monkeypatch.setattr("workbench.inference.writer._LARGE_FROM", 1)
     memory.ingest_text("Basalt is a dark volcanic rock.")
     reply = memory.store.queue.calls()[0]["reply"]
     assert re.match(r'\s*\{\s*"topics"\s*:\s*\[', reply)

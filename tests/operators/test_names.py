@@ -42,6 +42,9 @@ def test_an_abbreviation_and_its_long_form_are_aliases():
         ("Frost does not cause erosion.", "does not cause", "causal"),
         ("Frost is one of the agents behind erosion.", "refers to", "semantic"),
         ("Rain, unlike frost, causes erosion.", "refers to", "semantic"),
+        ("Frost delays erosion surveys.", "refers to", "semantic"),
+        ("Frost delays erosion-control work.", "refers to", "semantic"),
+        ("Frost causes erosion slowly in the hills.", "causes", "causal"),
     ],
 )
 def test_a_relation_takes_only_a_verb_that_joins_the_two_names(text, label, type):

@@ -10,7 +10,7 @@ BASALT = PARAGRAPHS[0]
 
 @pytest.fixture
 def writer(memory, ollama):
-    memory.configure(Settings.current("medium"))
+    memory.configure(Settings.current("large"))
     ollama.fallback = {"topics": []}
     return ollama
 
@@ -20,12 +20,24 @@ def evidence(memory):
     return {line.after: [memory.store.sources.quote(s) for s in line.spans] for line in lines}
 
 
-@pytest.mark.parametrize(("model", "calls"), [("medium", 3), ("large", 1)])
-def test_only_a_large_writer_gets_several_paragraphs_at_once(memory, writer, model, calls):
-    memory.configure(Settings.current(model))
+def test_it_gets_several_paragraphs_at_once(memory, writer):
     memory.ingest_text(TEXT)
-    assert len(writer.requests) == calls
-    assert ("\n\n4. Sourdough is bread" in writer.prompts()[0]) == (calls == 1)
+    (prompt,) = writer.prompts()
+    assert "\n\n4. Sourdough is bread" in prompt
+
+
+@pytest.mark.parametrize(
+    ("written", "kept"), [("A dark volcanic rock", True), ("A dye from sea snails", False)]
+)
+def test_a_description_needs_footing_and_is_shown_for_review(memory, writer, written, kept):
+    reply = topic("Basalt", ([1], "Basalt is a dark volcanic rock."))
+    reply["topics"][0]["description"] = written
+    writer.script(reply)
+    memory.ingest_text(BASALT)
+    (card,) = memory.review()
+    assert card.lines[0].details == ((f"Description: {written}",) if kept else ())
+    memory.apply_all()
+    assert memory.store.tree.concept("Basalt").description == (written if kept else "")
 
 
 def test_a_miscounted_sentence_does_not_become_the_evidence(memory, writer):
@@ -66,7 +78,6 @@ def test_a_padded_name_is_cut_back_to_the_sources_term(memory, writer, written, 
 
 
 def test_a_concept_beneath_the_subject_does_not_repeat_its_name(memory, writer):
-    memory.configure(Settings.current("large"))
     first = topic("Basalt", ([1], "Basalt is a dark volcanic rock."))
     second = topic("Columns in basalt", ([3], "Thick flows of basalt crack into columns."))
     writer.script({"topics": first["topics"] + second["topics"]})

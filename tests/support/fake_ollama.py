@@ -32,7 +32,7 @@ class FakeOllama(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.host = f"127.0.0.1:{self.server_port}"
         self.models = {"tiny": model(10**9), "large": model(8 * 10**9, context=131072)}
-        self.models["medium"] = model(4 * 10**9)
+        self.models["medium"] = model(3 * 10**9)
         self.replies = deque()
         self.fallback = lambda request: Raw(status=500, error="no reply was scripted")
         self.requests = []  # Those that generate text, each with its "path" and "headers".

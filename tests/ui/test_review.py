@@ -5,8 +5,9 @@ from PySide6.QtWidgets import QLineEdit
 import workbench
 from tests.support import furnished
 from tests.support.furnished import HOSTILE, propose, propose_chunks, propose_repair, texts
-from workbench.memory.edits import delete, update
-from workbench.memory.records import Conflict, Statement
+from workbench.memory.edits import Create, delete, update
+from workbench.memory.proposals import Option, Proposal
+from workbench.memory.records import Concept, Conflict, Statement
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 pytestmark = pytest.mark.usefixtures("no_models")
@@ -35,6 +36,14 @@ def choose(box, text):
         box.fill()
     box.setCurrentIndex(box.findText(text, Qt.MatchFlag.MatchStartsWith))
     box.activated.emit(box.currentIndex())
+
+
+def test_all_that_a_new_concept_brings_is_shown_as_typed(window, ui, memory):
+    concept = Concept(name="Ant", aliases=("Emmet",), description=HOSTILE, tags=("insects",))
+    options = (Option("Add", (Create(concept),)),)
+    memory.store.propose(Proposal(operator="add", reason="New.", options=options))
+    shown = ui.text(ui.go("review"))
+    assert all(s in shown for s in (f"Description: {HOSTILE}", "Aliases: Emmet", "Tags: insects"))
 
 
 def test_triage_by_keyboard_moves_on_by_itself(three, window, ui, memory):

@@ -128,6 +128,7 @@ def _card_data(memory: Memory, card: Card) -> dict[str, object]:
         "options": [option.label for option in proposal.options],
         "edits": [
             {"id": line.id, "label": line.label, "before": line.before, "after": line.after}
+            | {"details": line.details}
             | {"evidence": [memory.store.sources.quote(span) for span in line.spans]}
             for line in card.lines
         ],
@@ -147,6 +148,7 @@ def _card_text(memory: Memory, card: Card) -> str:
         )
     for line in card.lines:
         rows += [f"  {line.label}  ({line.id})", f"    {line_text(line)}"]
+        rows += [f"      {detail}" for detail in line.details]
         rows += [f"      from: {premise}" for premise in line.premises]
         rows += [f"      {_check_text(check)}" for check in card.checks if check.about == line.id]
     shown = {line.id for line in card.lines}

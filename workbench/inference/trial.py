@@ -28,4 +28,4 @@ def try_out(server: Server, name: str, task: Task) -> str:
     reply = writer.ask(prompt("trial"), _Reply, task, tokens=60)
     verdict = f"{name} answered in {time.monotonic() - started:.1f} s: “{shorten(reply.sentence)}”"
     small = " It is small, so expect weak proposals; 4B parameters or more do better."
-    return verdict if writer.profile.capable else verdict + small
+    return verdict if writer.profile.large else verdict + small

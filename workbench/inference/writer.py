@@ -17,7 +17,7 @@ from workbench.text import shorten
 Shape = TypeVar("Shape", bound=msgspec.Struct)
 
 _CAPABLE_FROM = 3_000_000_000  # parameters
-_LARGE_FROM = 7_000_000_000
+_LARGE_FROM = 3_500_000_000  # Models that are called "4B" have 3.8B or more.
 _THINKING_TOKENS = 2048
 _THOUGHT = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 _FENCE = re.compile(r"```(?:json)?\s*(.*?)\s*```", re.DOTALL)
@@ -27,8 +27,8 @@ _ESCAPE = re.compile(r"\\(?:\\|u[0-9a-fA-F]{4}|([a-zA-Z]{2,}))")
 class Profile(NamedTuple):
     """The few settings in which the pipeline differs with a model's size."""
 
-    capable: bool  # It may summarise freely, and it can judge.
-    large: bool  # It keeps several paragraphs apart, and mostly admits what it does not know.
+    capable: bool  # It can judge, and answer from many notes.
+    large: bool  # It may summarise freely, and mostly admits what it does not know.
     context: int  # Fixed, because a change makes Ollama load the model again.
     passage_tokens: int
 
@@ -36,7 +36,7 @@ class Profile(NamedTuple):
     def of(cls, model: ModelInfo) -> "Profile":
         capable, large = (not 0 < model.parameters < n for n in (_CAPABLE_FROM, _LARGE_FROM))
         context = min(model.context, 8192 if capable else 4096)
-        return cls(capable, large, context, min(1600 if capable else 540, context // 4))
+        return cls(capable, large, context, min(1600 if large else 540, context // 4))
 
 
 class Call(msgspec.Struct):

@@ -26,6 +26,7 @@ from workbench.text import shorten
 
 _BOOKKEEPING = {"position", "baseline", "deltas", "answered", "cites", "by_hand"}
 _BOOKKEEPING |= {"first_id", "second_id", "first", "second"}
+_DETAILS = "description", "aliases", "tags", "valid_from", "valid_until", "locked", "question"
 _FIELD_LABELS = {
     "name": "Rename",
     "answer_id": "Answer to",
@@ -64,7 +65,12 @@ class _Describer:
                 label = f"{verb} {self._noun(delta.record)}{self._place(delta.record)}"
                 if old and (heir := self._aliases.get(old)) and isinstance(delta.before, Concept):
                     label = f"Merge into {heir}"
-                yield self._line(delta, label, old, new, editable=bool(delta.after))
+                line = self._line(delta, label, old, new, editable=bool(delta.after))
+                yield line._replace(details=self._details(delta.after) if delta.after else ())
+
+    def _details(self, record: Record) -> tuple[str, ...]:
+        fields = (field for field in _DETAILS if getattr(record, field, None))
+        return tuple(f"{_spoken(field)}: {self._value(record, field)}" for field in fields)
 
     def _changes(self, delta: Delta, before: Record, after: Record) -> Iterator[Line]:
         fields = [name for name in delta.changed_fields() if name not in _BOOKKEEPING]
@@ -94,7 +100,7 @@ class _Describer:
                 title = title_of(after)
                 yield self._line(delta, f"Move from {old} to {new}", title, title)
                 continue
-            label = _FIELD_LABELS.get(field, f"{field.replace('_', ' ').capitalize()} of")
+            label = _FIELD_LABELS.get(field, f"{_spoken(field)} of")
             old, new = (self._value(side, field) for side in (before, after))
             yield self._line(delta, f"{label} {name}", old, new, editable=field == "name")
 
@@ -186,6 +192,10 @@ class _Describer:
     def _title(self, id: str) -> str:
         record = self._deltas[id].record if id in self._deltas else self._tables.find(id)
         return self._wording(record) if record else "(removed)"
+
+
+def _spoken(field: str) -> str:
+    return field.replace("_", " ").capitalize()
 
 
 def _holder(link: Link) -> str:

@@ -52,6 +52,7 @@ class Line(NamedTuple):
     spans: tuple[Span, ...] = ()
     premises: tuple[str, ...] = ()  # The texts of the chunks behind it.
     follows: bool = False  # A consequence of the other lines, which cannot be left out.
+    details: tuple[str, ...] = ()  # What a new record brings besides its wording.
 
 
 class Choice(msgspec.Struct, frozen=True):

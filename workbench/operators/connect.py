@@ -18,6 +18,7 @@ from workbench.operators.judging import checks
 from workbench.operators.names import occurrences
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.retrieve import Catalogue
+from workbench.search.words import STOP_WORDS
 from workbench.text import canonical, digest, word_count
 
 # A verb in the third person, perhaps negated or with a preposition; or "is a kind of" and the like.
@@ -28,6 +29,8 @@ _VERB = re.compile(
 _CAUSAL = re.compile(r"caus|increas|decreas|reduc|improv|lead|prevent|control|inhibit|induc|affect")
 _PROCEDURAL = re.compile(r"us|appl|comput|updat|follow|preced")
 _OPENING = "(?:The |An? |D(?:er|ie|as) |L[ae]s? |El )?"
+# What removes "selection noise" does not remove selection.
+_PHRASE_END = rf"(?![ -](?!(?:{'|'.join(sorted(STOP_WORDS))}|\w+ly)\b)[a-z])"
 _ARTICLE = re.compile(r" (?:the|an?)$")
 _NEW_CLAUSE = re.compile(r"[,;.]|\b(?:and|but|or|while)$")
 _MOST_CITED = 3
@@ -47,7 +50,7 @@ def relate(
         if verb := _VERB.match(between):
             relation = _relation(subject, verb[0], object, _type(verb[0]))
             return relation, Check("In the words of its chunk", True, relation.id)
-    if write and context.writer.profile.capable:
+    if write and context.writer.profile.large:
         values = {"first": home.name, "second": other.name, "chunks": numbered(texts)}
         reply = context.ask("connect", values, Worded, tokens=100)
         for subject, object, between in _spans_between(home, other, [reply.sentence]):
@@ -117,7 +120,8 @@ def _spans_between(
             for c in (subject, object)
         )
         for first, second in product(map(re.escape, firsts), map(re.escape, seconds)):
-            if between := re.match(rf"{_OPENING}{first}(?![a-z]) ?(.+?)(?<![a-z]){second}", text):
+            pattern = rf"{_OPENING}{first}(?![a-z]) ?(.+?)(?<![a-z]){second}{_PHRASE_END}"
+            if between := re.match(pattern, text):
                 yield subject, object, between[1]
 
 

@@ -74,7 +74,7 @@ def quoted(sentence: Sentence) -> Finding:
 
 
 def select(context: Context, batch: Batch, offered: Sequence[Sentence]) -> Extraction:
-    """A small writer names the concept and sorts out sentences, but does not word chunks."""
+    """A smaller writer names the concept and sorts out sentences, but does not word chunks."""
     count = len(offered)
     least = count if batch.share >= 1 else (count + 1) // 2
     reply = context.ask(
@@ -102,21 +102,18 @@ def select(context: Context, batch: Batch, offered: Sequence[Sentence]) -> Extra
 
 
 def summarise(context: Context, batch: Batch, keep: int, known: Sequence[Concept]) -> Extraction:
-    """A capable writer words the claims itself, and chooses which `keep` are the key ones."""
+    """A large writer words the claims itself, and chooses which `keep` are the key ones."""
     count = len(batch.sentences)
     most = keep if batch.share < 1 else 2 * count
     values = {
+        "setting": _setting(context, batch, known),
         "sentences": _in_paragraphs(batch),
-        "heading": batch.section or "none",
-        "known": "; ".join(concept.name for concept in known) or "none",
-        "mission": context.mission or "understanding the subject",
-        "lead": batch.lead[-1].text if batch.lead else "none",
         "language": language_name(batch.text),
         "amount": "every claim" if batch.share >= 1 else f"the key claims, {most} at most",
     }
-    # Without bounds a model opens a concept for each chunk, or repeats itself until it is cut off.
+    # Without bounds a model may repeat itself until it is cut off.
     narrow = {
-        "topics": {"maxItems": count if context.writer.profile.large else max(1, most // 3)},
+        "topics": {"maxItems": count},
         "chunks": {"maxItems": most},
         "sentences": some_of(range(1, count + 1), 3, 1),
         "concept": {"maxLength": 60},
@@ -135,7 +132,8 @@ def summarise(context: Context, batch: Batch, keep: int, known: Sequence[Concept
                 continue
             cited = _evidence(text, batch, named)
             check = _checked(context, text, cited, batch)
-            finding = Finding(text, cited, check, topic.concept, topic.description, chunk.kind)
+            about = topic.description if _has_footing(topic.description, batch.text) else ""
+            finding = Finding(text, cited, check, topic.concept, about, chunk.kind)
             extraction.findings.append(finding)
     return extraction
 
@@ -144,6 +142,17 @@ def survey(context: Context, scope: Scope) -> Iterator[Opportunity]:
     from workbench.operators.ingestion.job import rereadings
 
     return rereadings(context, scope, verbatim=False)
+
+
+def _setting(context: Context, batch: Batch, known: Sequence[Concept]) -> str:
+    leans = batch.lead and leans_on_context(batch.sentences[0].text)
+    facts = {
+        "The notes are for": context.mission,
+        "Known concepts": "; ".join(concept.name for concept in known),
+        "Section": batch.section,
+        "Sentence before": batch.lead[-1].text if leans else "",
+    }
+    return "\n".join(f"{name}: {value}" for name, value in facts.items() if value)
 
 
 def _in_paragraphs(batch: Batch) -> str:

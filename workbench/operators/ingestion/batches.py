@@ -64,10 +64,10 @@ def plan(
     share = min(1, math.sqrt(_KEPT_WHOLE / max(words, 1))) if depth == "key" else 1
     sparse = share < _SPARSE_BELOW
     enough = _WORDS_KEPT_PER_BATCH * (3 if sparse else 1) / share
+    max_tokens = writer.passage_tokens if writer else _VERBATIM_TOKENS
     if writer and writer.large:
         enough = math.inf
-    max_tokens = writer.passage_tokens if writer else _VERBATIM_TOKENS
-    if not (writer and writer.capable):
+    else:
         max_tokens = int(max_tokens / share)  # Only what is kept is shown.
     title, batches = store.sources.of_version(version.id).title, list[Batch]()
     for passage in passages if again else (p for p in passages if p.state != "read"):

@@ -46,11 +46,11 @@ class Reading:
         self._version, self._outcome, self._verbatim = version, outcome, verbatim
         self._source = self._store.sources.of_version(version.id)
         self._profile = None if verbatim else context.writer.profile
-        self._capable = bool(self._profile and self._profile.capable)
+        self._summarises = bool(self._profile and self._profile.large)
         self._placement = Placement(context, neighbours, version, self._emit, write=not verbatim)
         self._catalogue = self._placement.neighbours.catalogue
         text = self._store.sources.text(version.id)
-        self._filing = Filing(context, self._catalogue, self._source, text, self._capable)
+        self._filing = Filing(context, self._catalogue, self._source, text, self._summarises)
         self._finished: list[Passage] = []  # Read, but with statements that are not yet queued.
         self._errors: dict[int, str] = {}  # By the passage's start.
 
@@ -102,13 +102,13 @@ class Reading:
     def _extract(self, context: Context, batch: Batch) -> Extracted:
         context = context.branch()
         key = key_sentences(context, batch)
-        # A capable writer chooses for itself; the key sentences only tell it how much to keep.
-        chosen = batch.sentences if self._capable and key else key
+        # A large writer chooses for itself; the key sentences only tell it how much to keep.
+        chosen = batch.sentences if self._summarises and key else key
         new = [sentence for sentence in chosen if not self._familiarity(sentence.text)]
         try:
             if self._verbatim or not new:
                 return extract.Extraction([extract.quoted(sentence) for sentence in new]), []
-            if self._capable:
+            if self._summarises:
                 # Offered the source's own subject, a writer files everything under it.
                 near = working_set(context, batch.text, self._catalogue)
                 known = [c for c in near if c != self._filing.subject][:_KNOWN_CONCEPTS]

@@ -13,7 +13,7 @@ from workbench.text import shorten, word_diff
 from workbench.ui.theme import colors
 from workbench.ui.views.evidence import excerpt_html, paragraph
 from workbench.ui.views.rows import details, heading, statement_origin
-from workbench.ui.widgets.diff import beside, diff_html
+from workbench.ui.widgets.diff import beside, change_html, diff_html
 from workbench.ui.widgets.markup import link, muted, plain, tinted
 
 _MOST_SHOWN = 12
@@ -95,8 +95,8 @@ def line_html(
     doubts = [] if edited else [check_html(check) for check in failed]
     if doubts and line.editable and line.spans and included is not None:
         doubts[-1] += " &nbsp; " + link("Use the source’s sentence (S)", f"source {line.id}")
-    diff = diff_html(line.before, line.after, side_by_side=side_by_side)
-    return title + diff + "".join(paragraph(doubt, top=4) for doubt in doubts)
+    change = change_html(line, side_by_side=side_by_side)
+    return title + change + "".join(paragraph(doubt, top=4) for doubt in doubts)
 
 
 def evidence_html(store: Store, card: Card, line: Line | None, *, edited: bool) -> str:

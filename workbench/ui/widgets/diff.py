@@ -34,8 +34,13 @@ def beside(left: str, right: str) -> str:
     )
 
 
+def change_html(line: Line, *, side_by_side: bool) -> str:
+    details = (f'<p style="margin: 4px 0 0 0">{muted(detail)}</p>' for detail in line.details)
+    return diff_html(line.before, line.after, side_by_side=side_by_side) + "".join(details)
+
+
 def line_html(line: Line, *, side_by_side: bool = False) -> str:
-    return muted(line.label) + diff_html(line.before, line.after, side_by_side=side_by_side)
+    return muted(line.label) + change_html(line, side_by_side=side_by_side)
 
 
 class DiffView(RichList):
