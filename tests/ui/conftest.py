@@ -43,8 +43,9 @@ class Driver:
             if self.window.has_memory:
                 self.window.session.poll()
             QApplication.processEvents()
+            were_done = not self.window.jobs.unfinished
             QApplication.processEvents()  # Qt shows the widgets that a callback made a round later.
-            return not self.window.jobs.unfinished
+            return were_done and not self.window.jobs.unfinished
 
         if Window.all_open:
             self.qtbot.waitUntil(idle, timeout=timeout)
