@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support.bakery import QUESTION, change, copyist, notes_of, tag
+from tests.support.bakery import QUESTION, change, concept, copyist, notes_of, tag
 from tests.support.fake_ollama import Raw
 from workbench.answers.pages import REBUILD_AFTER
 from workbench.errors import BadReply, InvalidInput, Outdated
@@ -213,6 +213,19 @@ def test_a_small_writer_can_neither_lose_nor_invent_a_fact(memory, ollama, page)
     refreshed(memory)
     assert sorted(notes_of(ollama.requests[0]).values()) == new
     assert set(texts(memory)) == {*before, *new}
+
+
+def test_naming_the_field_does_not_fill_a_page_with_all_that_names_it(memory, ollama, bakery):
+    memory.configure(Settings.current("tiny"))
+    ollama.fallback = copyist
+    memory.add("Bread baking", "Bread baking began in Egypt.")
+    field, part = concept(memory, "Bread baking"), concept(memory, "Rising")
+    memory.edit("File", [update(part, parent_id=field.id)])
+    memory.create_page("Rise", "Why does dough rise in bread baking?")
+    refreshed(memory)
+    assert bakery.gluten.text in texts(memory)
+    assert "Bread baking began in Egypt." not in texts(memory)
+    assert blocks(memory)[0].section == "Rising"
 
 
 @small_only

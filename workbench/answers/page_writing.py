@@ -88,7 +88,7 @@ class Drafting:
             concepts.setdefault(note.grounds[0].title, []).append(note)
         chunks = self.context.store.records.many(Chunk, (note.grounds[0].id for note in notes))
         positions = {chunk.id: chunk.position or 0 for chunk in chunks}
-        for done, (concept, own) in enumerate(concepts.items()):
+        for done, (concept, own) in enumerate(sorted(concepts.items(), key=lambda c: -len(c[1]))):
             self.context.task.progress("Writing", done, len(concepts))
             section = self.section_of(concept)
             own.sort(key=lambda note: positions.get(note.grounds[0].id, 0))
