@@ -125,6 +125,13 @@ def test_update_folds_a_precise_chunk_into_the_vague_one(memory):
     assert records(memory) == before
 
 
+def test_update_folds_what_ingestion_would_even_if_the_detail_moves_the_meaning_far(memory):
+    precise = "CMA-ES adapts a covariance matrix from the steps of successful offspring."
+    fill(memory, {"CMA-ES": ["CMA-ES adapts a covariance matrix.", precise]})
+    memory.apply(*memory.propose("update").proposals)
+    assert [chunk.text for chunk in memory.store.records.where(Chunk)] == [precise]
+
+
 @pytest.mark.parametrize("locked", [0, 1])
 def test_update_leaves_locked_chunks(memory, locked):
     chunks = fill(memory, {"Mutation": [VAGUE, PRECISE]})

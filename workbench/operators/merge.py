@@ -13,7 +13,7 @@ from workbench.memory.records import Concept
 from workbench.memory.store import Store
 from workbench.operators import builders, signals
 from workbench.operators.context import Context
-from workbench.operators.judging.redundancy import Near, Redundancy, redundancies
+from workbench.operators.judging.redundancy import NEAR, Near, Redundancy, redundancies
 from workbench.operators.names import name_key, name_tokens, occurrences
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.signals import Topic
@@ -100,6 +100,7 @@ def _folds(context: Context, larger: Topic, smaller: Topic) -> list[Redundancy]:
     pairs = [
         Near(larger.chunks[row], chunk, cosine)
         for chunk, ((row, cosine),) in zip(smaller.chunks, hits, strict=True)
+        if cosine >= NEAR
     ]
     pairs = sorted(pairs, key=lambda pair: -pair.cosine)[:_MOST_COMPARED]
     folds: list[Redundancy] = []

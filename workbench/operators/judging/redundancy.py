@@ -31,7 +31,7 @@ class Redundancy(NamedTuple):
 
 def redundancies(context: Context, pairs: Sequence[Near]) -> list[Redundancy]:
     store = context.store
-    pairs = [pair for pair in pairs if pair.cosine >= NEAR and _comparable(store, *pair[:2])]
+    pairs = [pair for pair in pairs if _comparable(store, *pair[:2])]
     judged = [pair for pair in pairs if canonical(pair.one.text) != canonical(pair.other.text)]
     comparisons = compare(context, [Candidate(a.text, b.text, cosine) for a, b, cosine in judged])
     bearings = {pair: found.bearing for pair, found in zip(judged, comparisons, strict=True)}
