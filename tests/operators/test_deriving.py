@@ -148,9 +148,10 @@ def test_abstract_puts_a_parent_over_like_concepts_once(memory, ollama):
     assert memory.propose("abstract").summary == "Nothing here calls for abstract."
 
 
-def test_a_bare_name_is_not_stored_as_what_the_concepts_share(memory, ollama):
+@pytest.mark.parametrize("shared", ["Bonds", "They pay interest.", "All are tradable debt."])
+def test_what_the_concepts_share_is_stored_only_if_it_stands_alone(memory, ollama, shared):
     fill(memory, BONDS)
-    ollama.script({"shared": "Bonds", "name": "Bonds"})
+    ollama.script({"shared": shared, "name": "Bonds"})
     memory.apply(*memory.propose("abstract").proposals)
     assert not memory.store.tree.chunk_ids(memory.store.tree.concept("Bonds").id)
 

@@ -13,6 +13,7 @@ from workbench.memory.proposals import Check, Proposal
 from workbench.memory.records import Concept
 from workbench.operators import builders, signals, writing
 from workbench.operators.context import Context
+from workbench.operators.ingestion.standalone import leans_on_context
 from workbench.operators.names import name_key
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.signals import Topic
@@ -71,7 +72,7 @@ def _propose(context: Context, group: Sequence[Topic]) -> Iterator[Proposal]:
         return
     shared = writing.in_language(context, reply.shared, premises)
     checks: list[Check] = []
-    says_more = not vocabulary(shared) <= vocabulary(name)
+    says_more = not vocabulary(shared) <= vocabulary(name) and not leans_on_context(shared)
     if says_more and (novel := writing.novelty(context, shared, premises)) is not None:
         chunk = builders.derived("generalize", parent, shared)
         edits += builders.derive(parent, chunk, premises)
