@@ -29,7 +29,8 @@ _REFERENCE = re.compile(
     r"(?!(?:is|are|were|will|can|may|have)\b)[a-z-]+"
 )
 _VAGUE = re.compile(
-    r"^(?:This|These|That|Those|Such|Both|All (?:are|of them)|Dies\w*|Da(?:bei|zu|mit|her|von|raus)|Er|Sie)\b"
+    r"^(?:This|These|That|Those|Such|Both|All (?:are|of them))\b"
+    r"|^(?:Dies\w*|Da(?:bei|zu|mit|her|von|raus)|Er|Sie)\b"
     r"|^[^,;]*\b(?:them|here)\b|^(?:\w+ \S+, )it\b|\bsuch an? "
 )
 _CONTEXT_SENTENCES = 2
