@@ -79,11 +79,22 @@ def test_variants_are_not_merged_even_with_the_same_chunks(memory, names):
         ({"Culling": [ACTIVE, HEART[0]], "Choice": [PASSIVE, HEART[0]]}, True),
         ({"Insulin": INSULIN[:1], "Glucagon": ["Glucagon is a hormone that raises sugar."]}, False),
         ({"Regularisation": [], "regularization": []}, True),
+        ({"Covariance matrix update": [], "Updating the covariance matrix": []}, True),
+        ({"Generation": [], "Generalisation": []}, False),
+        ({"Culling": [ACTIVE, *HEART], "Choice": [PASSIVE, HEART[0], TAXES[0]]}, False),
     ],
 )
 def test_merge_goes_by_names_and_by_shared_statements(memory, outline, merged):
     fill(memory, outline)
     assert len(memory.propose("merge").proposals) == merged
+
+
+def test_an_abbreviation_that_is_taken_merges_nothing_else(memory):
+    fill(memory, {"Evolution Strategies": [ACTIVE], "Error signal": []})
+    memory.edit(
+        "Alias", [update(memory.store.tree.concept("Evolution Strategies"), aliases=("ES",))]
+    )
+    assert not memory.propose("merge").proposals
 
 
 def test_a_merge_can_keep_the_other_name_and_stays_rejected_as_the_concepts_grow(memory):

@@ -18,12 +18,12 @@ from workbench.operators.names import name_key, name_tokens, occurrences
 from workbench.operators.operator import Opportunity, Scope
 from workbench.operators.signals import Topic
 from workbench.search.space import Space
-from workbench.search.words import STOP_WORDS
+from workbench.search.words import STOP_WORDS, vocabulary
 from workbench.text import counted
 
-_SAME_SUBJECT = 0.55  # The cosine of two centres from which their chunks are compared.
+_SAME_SUBJECT = 0.45  # The cosine of two centres from which their chunks are compared.
 _RELATED = 0.3  # Below this, an abbreviation stands for something else.
-_SIMILAR_NAMES = 0.6
+_SIMILAR_NAMES, _SAME_NAMES = 0.6, 0.9
 _MOST_COMPARED = 30
 _LABEL = re.compile(r".|[ivx]+|.*\d.*")  # A symbol, a letter, a numeral or a number.
 
@@ -80,14 +80,16 @@ def _likeness(context: Context, larger: Topic, smaller: Topic, folds: Sequence[R
     one, other = larger.concept, smaller.concept
     if _spellings(one) & _spellings(other):
         return "Their names or aliases differ only in spelling"
-    abbreviated = _initials(one) & _spellings(other) or _initials(other) & _spellings(one)
-    if abbreviated and (not smaller.chunks or larger.centre @ smaller.centre >= _RELATED):
+    related = not smaller.chunks or larger.centre @ smaller.centre >= _RELATED
+    if related and (_initials(one) & _unexplained(other) or _initials(other) & _unexplained(one)):
         return "One name abbreviates the other"
     if one.id == other.parent_id or other.id == one.parent_id:
         return ""
-    names = context.index.embed([one.name, other.name], context.task)
-    least = 1 if names[0] @ names[1] >= _SIMILAR_NAMES else 2
-    if len(folds) >= max(least, min(len(smaller.chunks), _MOST_COMPARED) / 2):
+    first, second = context.index.embed([one.name, other.name], context.task)
+    if related and first @ second >= _SAME_NAMES and _words(one) == _words(other):
+        return "Their names have the same words"
+    least, share = (1, 1 / 2) if first @ second >= _SIMILAR_NAMES else (2, 3 / 4)
+    if len(folds) >= max(least, share * min(len(smaller.chunks), _MOST_COMPARED)):
         return f"They have {counted(len(folds), 'statement')} in common"
     return ""
 
@@ -119,7 +121,7 @@ def _were_parted(store: Store, one: Topic, other: Topic) -> bool:
 def _alike_in_name(concepts: Sequence[Concept]) -> Iterator[frozenset[str]]:
     spelt = defaultdict(list)
     for concept in concepts:
-        for spelling in _spellings(concept):
+        for spelling in {*_spellings(concept), _words(concept)} - {""}:
             spelt[spelling].append(concept.id)
     for ids in spelt.values():
         yield from map(frozenset, combinations(ids, 2))
@@ -149,6 +151,16 @@ def _labels(name: str) -> list[str]:
 
 def _spellings(concept: Concept) -> set[str]:
     return {name_key(name) for name in (concept.name, *concept.aliases)} - {""}
+
+
+def _words(concept: Concept) -> str:
+    """The same for "Matrix update" and "Updating the matrix"."""
+    return " ".join(sorted(vocabulary(concept.name)))
+
+
+def _unexplained(concept: Concept) -> set[str]:
+    """The ES of Evolution Strategies is taken: it does not also stand for "Error signal"."""
+    return _spellings(concept) - _initials(concept)
 
 
 def _initials(concept: Concept) -> set[str]:
