@@ -87,7 +87,7 @@ def use(window, text, folder):
     results["undo"] = median([partial(window.trigger, "undo")] * 11)
     book, _ = furnished.source(window.memory, "\n\n".join(lines * (10**6 // len("".join(lines)))))
     stalls = {
-        "opening a source of 1 MB": open_a_book,
+        "opening a book": open_a_book,
         "typing a search": type_a_search,
         "ingesting": partial(window.session.run, "ingest", text, verbatim=True),
         "importing and indexing": import_and_index,
