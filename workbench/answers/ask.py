@@ -22,7 +22,7 @@ from workbench.search.words import vocabulary
 from workbench.task import Task
 
 NOT_KNOWN = "The memory does not know."
-NO_WRITER = "No model could write an answer. These are the most relevant statements."
+UNWRITTEN = "No checked answer could be written. These are the most relevant statements."
 _MARKS = {True: "", False: " (! may say more than it cites)", None: " (not checked)"}
 
 _NOTES = 360, 700, 1500  # Tokens for the first recall, by the writer's size.
@@ -53,7 +53,7 @@ class Answer(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def lead(self) -> str:
         """What stands in for the sentences when none were written."""
-        return {"unknown": NOT_KNOWN, "unwritten": NO_WRITER}.get(self.status, "")
+        return {"unknown": NOT_KNOWN, "unwritten": UNWRITTEN}.get(self.status, "")
 
     @property
     def text(self) -> str:

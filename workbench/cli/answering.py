@@ -138,7 +138,7 @@ def _aftermath(memory: Memory, answer: Answer, gap: bool) -> list[str]:
     if answer.status != "unknown":
         return []
     draft = " ".join(sentence.text for sentence in answer.withheld)
-    withheld = [f"Withheld, as the memory does not bear it out: {draft}"] if draft else []
+    withheld = [f"Withheld, as the checks could not confirm it: {draft}"] if draft else []
     if not gap:
         return [*withheld, "Add --gap to record the question as a gap."]
     memory.add(answer.nearest_concept, answer.question, "gap")

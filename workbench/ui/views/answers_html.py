@@ -34,7 +34,7 @@ def answer_html(answer: Answer) -> str:
     if answer.withheld:
         draft = " ".join(sentence.text for sentence in answer.withheld)
         parts += [
-            _section("Withheld, as the memory does not bear it out"),
+            _section("Withheld, as the checks could not confirm it"),
             _paragraph(muted(draft)),
         ]
     others = [ground for ground in numbers if ground not in answer.citations]
@@ -133,5 +133,6 @@ def _paragraph(html: str) -> str:
 
 
 def _table(rows: Iterable[tuple[str, str]]) -> str:
-    cells = "".join(f'<tr><td width="30">{mark}</td><td>{html}</td></tr>' for mark, html in rows)
+    narrow = '<td style="white-space: nowrap; padding-right: 8px">'
+    cells = "".join(f"<tr>{narrow}{mark}</td><td>{html}</td></tr>" for mark, html in rows)
     return f'<table cellspacing="0" cellpadding="3">{cells}</table>'
