@@ -17,6 +17,7 @@ from workbench.memory.stamps import stamped_id
 from workbench.operators.context import Context
 from workbench.operators.judging import checks
 from workbench.operators.judging.likeness import overlap
+from workbench.operators.retrieve import Catalogue
 from workbench.search.recall import described
 from workbench.search.words import vocabulary
 from workbench.text import canonical, shorten, token_estimate
@@ -61,6 +62,14 @@ class Drafting:
     @cached_property
     def guide(self) -> guidance.Guide:
         return guidance.read(self.context.store)
+
+    @cached_property
+    def point(self) -> str:
+        """The question without a closing "in FIELD", which all that names the field would match."""
+        store, question = self.context.store, self.page.question
+        point, _, setting = question.rpartition(" in ")
+        named = Catalogue(store).mentions(setting) if vocabulary(point) else ()
+        return point if any(map(store.tree.child_ids, named)) else question
 
     def work_in(self, notes: Sequence[Note]) -> None:
         if not self.context.writer.profile.large:

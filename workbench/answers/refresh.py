@@ -20,7 +20,6 @@ from workbench.memory.records import Block, Page
 from workbench.memory.stamps import stamped_id
 from workbench.memory.store import Store
 from workbench.operators.context import Context
-from workbench.operators.retrieve import Catalogue
 from workbench.operators.runner import Report
 from workbench.search.recall import Recalled, described, recall
 from workbench.search.words import vocabulary
@@ -153,8 +152,8 @@ def _amend(draft: Drafting, moved: Changes, old: Sequence[Block]) -> tuple[list[
     for chunk in remains:
         draft.quote(Note.of(chunk), sections[chunk.id])
     # The person, not the writer, should be the one to leave out what plainly bears on the question.
-    asked = vocabulary(_point(draft))
     for note in notes:
+        asked = vocabulary(draft.point)
         if len(asked & vocabulary(note.text)) > len(asked) / 2:
             draft.quote(note, draft.section_of(note.grounds[0].title))
     return notes, {chunk.stamp for chunk in new} - {note.grounds[0].stamp for note in notes}
@@ -180,24 +179,14 @@ def _bearing(draft: Drafting, candidates: Mapping[str, str]) -> list[Recalled]:
 
 def _likeliest(draft: Drafting, ranked: Sequence[Recalled]) -> list[Recalled]:
     """Only a large writer can tell what to leave out. For others the question's words decide."""
-    point = _point(draft)
-    asked, best = vocabulary(point), ranked[:3] if point == draft.page.question else ()
+    asked = vocabulary(draft.point)
+    best = ranked[:3] if draft.point == draft.page.question else ()
     shared = {chunk: len(asked & vocabulary(chunk.text)) for chunk in ranked}
     ids = (stamped_id(cite) for block in draft.blocks for cite in block.cites)
     concepts = {chunk.concept for chunk in described(draft.context.store, ids)}
     enough = max(shared.values()) / 2
     likely = [c for c in ranked if shared[c] >= enough or c in best or c.concept in concepts]
     return sorted(likely, key=lambda chunk: -shared[chunk])
-
-
-def _point(draft: Drafting) -> str:
-    """The question without a closing "in FIELD", which every chunk that names the field matches."""
-    store, question = draft.context.store, draft.page.question
-    point, _, setting = question.rpartition(" in ")
-    is_field = vocabulary(point) and any(
-        map(store.tree.child_ids, Catalogue(store).mentions(setting))
-    )
-    return point if is_field else question
 
 
 def _within_budget(context: Context, chunks: Sequence[Recalled]) -> list[Note]:

@@ -121,18 +121,19 @@ def summarise(context: Context, batch: Batch, keep: int, known: Sequence[Concept
     room = 300 + 40 * count + token_estimate(batch.text)
     topics = context.ask("extract", values, Summary, narrow=narrow, tokens=room).topics
     extraction = Extraction(declined=not any(topic.chunks for topic in topics))
+    there = vocabulary(batch.text)
     for topic, chunk in ((t, chunk) for t in topics for chunk in t.chunks):
         named = [s for n, s in enumerate(batch.sentences, 1) if n in chunk.sentences]
         if named and is_english(chunk.text) and not any(is_english(s.text) for s in named):
             extraction.findings += map(quoted, named)  # It has drifted; its choice still counts.
             continue
         for text in _claims(chunk.text):
-            if not named or not _has_footing(text, batch.text):
+            if not named or not _has_footing(text, there):
                 extraction.dropped += 1
                 continue
             cited = _evidence(text, batch, named)
             check = _checked(context, text, cited, batch)
-            about = topic.description if _has_footing(topic.description, batch.text) else ""
+            about = topic.description if _has_footing(topic.description, there) else ""
             finding = Finding(text, cited, check, topic.concept, about, chunk.kind)
             extraction.findings.append(finding)
     return extraction
@@ -182,8 +183,8 @@ def _evidence(text: str, batch: Batch, named: Sequence[Sentence]) -> tuple[Sente
     return tuple(sorted(found, key=lambda sentence: sentence.start))
 
 
-def _has_footing(text: str, passage: str) -> bool:
-    words, there = vocabulary(text), vocabulary(passage)
+def _has_footing(text: str, there: set[str]) -> bool:
+    words = vocabulary(text)
     return bool(words) and len(words & there) >= _FOOTING * len(words)
 
 

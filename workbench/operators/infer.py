@@ -45,10 +45,11 @@ def _premises(context: Context, scope: Scope) -> Iterator[Sequence[Chunk]]:
         return is_free and (not unasked or _is_causal(chunk))
 
     ids, vectors = context.index.vectors()
+    space = Space(vectors)
     for topic in signals.topics(context, scope, filter(fits, scope.chunks(context.store))):
         context.task.check()
         chains: dict[tuple[Chunk, ...], float] = {}
-        neighbours = Space(vectors).nearest(topic.vectors[:_STARTS], _NEIGHBOURS)
+        neighbours = space.nearest(topic.vectors[:_STARTS], _NEIGHBOURS)
         for chunk, hits in zip(topic.chunks, neighbours, strict=False):
             near = (ids[row] for row, cosine in hits if _APART[0] <= cosine <= _APART[1])
             for other in filter(fits, context.store.records.many(Chunk, near)):

@@ -33,15 +33,10 @@ class Sharper(msgspec.Struct):
 class Case(NamedTuple):
     chunk: Chunk
     quotes: tuple[str, ...]
-    titles: tuple[str, ...]  # Of their sources.
     premises: tuple[Chunk, ...]
+    grounds: tuple[str, ...]  # What the judge is shown of both.
     support: Support = Support("unchecked")
     second: Support = Support("unchecked")
-
-    @property
-    def grounds(self) -> tuple[str, ...]:
-        own = (*self.quotes, *(premise.text for premise in self.premises))
-        return with_titles(own, self.chunk.text, self.titles)
 
     @property
     def footing(self) -> str:
@@ -102,12 +97,11 @@ def _cases(context: Context, chunks: Sequence[Chunk]) -> list[Case]:
 
 def _case(store: Store, chunk: Chunk) -> Case:
     spans = store.tree.spans(chunk.id)
-    return Case(
-        chunk,
-        tuple(" ".join(sentences_of(store.sources.quote(span))) for span in spans),
-        tuple(dict.fromkeys(store.sources.of_version(span.version_id).title for span in spans)),
-        tuple(p for p in store.tree.premises(chunk.id) if p.standing != "unsupported"),
-    )
+    quotes = tuple(" ".join(sentences_of(store.sources.quote(span))) for span in spans)
+    premises = tuple(p for p in store.tree.premises(chunk.id) if p.standing != "unsupported")
+    titles = dict.fromkeys(store.sources.of_version(span.version_id).title for span in spans)
+    own = (*quotes, *(premise.text for premise in premises))
+    return Case(chunk, quotes, premises, with_titles(own, chunk.text, titles))
 
 
 def _verdict(case: Case) -> bool | None:

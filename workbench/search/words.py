@@ -52,12 +52,13 @@ def echoed(text: str, candidates: Sequence[Worded], least: int = 2) -> list[Word
     Each after the first adds at least `least` words.
     """
     left, found = vocabulary(text), list[Worded]()
-    while candidates and len(found) < _MOST_ECHOED:
-        best = max(candidates, key=lambda candidate: len(left & vocabulary(candidate.text)))
-        if len(left & vocabulary(best.text)) < (least if found else 1):
+    worded = [(candidate, vocabulary(candidate.text)) for candidate in candidates]
+    while worded and len(found) < _MOST_ECHOED:
+        best, own = max(worded, key=lambda pair: len(left & pair[1]))
+        if len(left & own) < (least if found else 1):
             break
         found.append(best)
-        left -= vocabulary(best.text)
+        left -= own
     return found
 
 
